@@ -1,0 +1,24 @@
+//! `damello analyze`
+
+use std::time::Duration;
+
+use super::batch::{self, Work};
+
+/// Searches each position, for one second unless a limit is given
+#[derive(clap::Args)]
+#[command(visible_alias = "analyse")]
+#[command(
+    after_help = "Example:\n  damello analyze --game english --moves '11-15 23-19' --multipv 3"
+)]
+pub struct Args {
+    #[command(flatten)]
+    batch: batch::Args,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let mut limits = args.batch.limits.limits();
+    if !limits.is_bounded() {
+        limits.move_time = Some(Duration::from_secs(1));
+    }
+    batch::run(&args.batch, &Work { limits, needs_proof: false })
+}

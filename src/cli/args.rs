@@ -1,0 +1,105 @@
+//! The groups of flags that several subcommands share.
+
+use std::time::Duration;
+
+use anyhow::Context;
+use clap::value_parser;
+use damello::{
+    GameKind, History, Limits, MAX_DEPTH, Options, Position, Setting, SettingError, Settings,
+};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Position")]
+pub struct PositionArgs {
+    /// The game, as `damello games` lists them [default: othello]
+    #[arg(long, short, value_name = "GAME")]
+    pub game: Option<GameKind>,
+    /// An Othello board string or a PDN FEN [default: the starting position]
+    #[arg(long, allow_hyphen_values = true)]
+    pub fen: Option<String>,
+    /// Moves to play from that position
+    #[arg(long)]
+    pub moves: Option<String>,
+}
+
+impl PositionArgs {
+    pub fn history(&self) -> anyhow::Result<History> {
+        let game = self.game.unwrap_or_default();
+        let mut history = History::new(match &self.fen {
+            Some(fen) => {
+                Position::from_fen(game, fen).with_context(|| format!("bad {game} position"))?
+            }
+            None => game.start(),
+        });
+        history.play_list(self.moves.as_deref().unwrap_or_default())?;
+        Ok(history)
+    }
+}
+
+/// The engine's options. They are read as the protocols read them.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Engine options")]
+pub struct OptionArgs {
+    /// Size of the transposition table [default: 64]
+    #[arg(long, value_name = "MB", value_parser = option("Hash"))]
+    hash: Option<Setting>,
+    /// Search threads [default: 1]
+    #[arg(long, value_name = "N", value_parser = option("Threads"))]
+    threads: Option<Setting>,
+    /// How many of the best moves to score [default: 1]
+    #[arg(long, value_name = "N", value_parser = option("MultiPV"))]
+    multipv: Option<Setting>,
+    /// Expect to ponder, and budget time for it
+    #[arg(long, value_name = "BOOL", value_parser = option("Ponder"))]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    ponder: Option<Setting>,
+    /// Time kept back on each move for delays [default: 30]
+    #[arg(long, value_name = "MS", value_parser = option("MoveOverhead"))]
+    move_overhead: Option<Setting>,
+    /// Evaluation function: classic or material [default: classic]
+    #[arg(long, value_name = "NAME", value_parser = option("Eval"))]
+    eval: Option<Setting>,
+}
+
+fn option(name: &'static str) -> impl Fn(&str) -> Result<Setting, SettingError> + Clone {
+    move |value| Setting::parse(name, value)
+}
+
+impl OptionArgs {
+    pub fn settings(&self) -> Settings {
+        let Self { hash, threads, multipv, ponder, move_overhead, eval } = self;
+        let mut settings = Settings::default();
+        for setting in [hash, threads, multipv, ponder, move_overhead, eval].into_iter().flatten() {
+            settings.apply(setting.clone());
+        }
+        settings
+    }
+
+    pub fn options(&self) -> Options {
+        self.settings().options
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits of each search")]
+pub struct LimitArgs {
+    /// Depth in plies
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(MAX_DEPTH)))]
+    depth: Option<u8>,
+    /// Positions to visit
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Time in milliseconds
+    #[arg(long, value_name = "MS")]
+    movetime: Option<u64>,
+}
+
+impl LimitArgs {
+    pub fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        limits.depth = self.depth;
+        limits.nodes = self.nodes;
+        limits.move_time = self.movetime.map(Duration::from_millis);
+        limits
+    }
+}

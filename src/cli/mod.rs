@@ -1,0 +1,103 @@
+//! The command line: one file for each subcommand.
+
+mod analyze;
+mod args;
+mod batch;
+mod bench;
+mod engine;
+mod games;
+mod moves;
+mod perft;
+mod solve;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use damello::protocol::Protocol;
+
+/// One engine for Othello and every recognised draughts variant.
+///
+/// Without a subcommand it reads protocol commands from standard input, and the first line picks
+/// the dialect.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+#[command(
+    after_help = "Example:\n  printf 'position startpos moves f5\\ngo depth 10\\n' | damello"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    engine: engine::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Runs the engine over UCI or UGI
+    #[command(
+        visible_alias = "ugi",
+        after_help = "Example:\n  damello uci --game english --hash 256"
+    )]
+    Uci(engine::Args),
+    /// Runs the engine over GTP
+    #[command(after_help = "Example:\n  damello gtp --movetime 500")]
+    Gtp(engine::Args),
+    Games(games::Args),
+    Moves(moves::Args),
+    Perft(perft::Args),
+    Analyze(analyze::Args),
+    Solve(solve::Args),
+    Bench(bench::Args),
+}
+
+/// The work was done as far as it could be, and each fault has had its message.
+#[derive(Debug, thiserror::Error)]
+#[error("some of the work failed")]
+struct Reported;
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    match damello::cpu::level_name() {
+        Ok(level) => log::info!("CPU level: {level}"),
+        Err(error) => Cli::command().error(clap::error::ErrorKind::InvalidValue, error).exit(),
+    }
+    match run(cli) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            if !error.is::<Reported>() {
+                complain(&format_args!("{error:#}"));
+            }
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    match cli.command {
+        None => engine::run(Protocol::Auto, &cli.engine),
+        Some(Command::Uci(args)) => engine::run(Protocol::Uci, &args),
+        Some(Command::Gtp(args)) => engine::run(Protocol::Gtp, &args),
+        Some(Command::Games(args)) => games::run(&args),
+        Some(Command::Moves(args)) => moves::run(&args),
+        Some(Command::Perft(args)) => perft::run(&args),
+        Some(Command::Analyze(args)) => analyze::run(&args),
+        Some(Command::Solve(args)) => solve::run(&args),
+        Some(Command::Bench(args)) => bench::run(&args),
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Writes an error to standard error. If that is closed too, there is nobody left to tell.
+fn complain(message: &dyn std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "error: {message}");
+}
+
+/// Writes one JSON object and a line end to standard output.
+fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?)
+}

@@ -1,0 +1,147 @@
+//! The options by name, as every protocol offers them.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use crate::eval::Eval;
+use crate::game::{GameKind, UnknownGame, quote};
+use crate::search::Options;
+
+const HASH: RangeInclusive<u64> = 1..=1 << 20;
+const THREADS: RangeInclusive<u64> = 1..=256;
+const MULTI_PV: RangeInclusive<u64> = 1..=256;
+const MOVE_OVERHEAD: RangeInclusive<u64> = 0..=60_000;
+
+/// The game and the options with which an engine runs. Start from the default and set fields.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The game to play.
+    pub game: GameKind,
+    /// How to search.
+    pub options: Options,
+}
+
+/// A new value for one option.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Setting {
+    /// See [`Settings::game`].
+    Game(GameKind),
+    /// See [`Options::hash`].
+    Hash(usize),
+    /// See [`Options::threads`].
+    Threads(usize),
+    /// See [`Options::multi_pv`].
+    MultiPv(usize),
+    /// See [`Options::ponder`].
+    Ponder(bool),
+    /// See [`Options::move_overhead`].
+    MoveOverhead(Duration),
+    /// See [`Options::eval`].
+    Eval(Eval),
+}
+
+/// Why an option was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum SettingError {
+    #[error("unknown option {}; the options are {}", quote(.0), option_names())]
+    Name(String),
+    #[error("{name} cannot be {}; it takes {expected}", quote(.value))]
+    Value { name: &'static str, value: String, expected: String },
+    #[error(transparent)]
+    Game(#[from] UnknownGame),
+}
+
+fn option_names() -> String {
+    Settings::default().specs().iter().map(|spec| spec.name).collect::<Vec<_>>().join(", ")
+}
+
+/// An option as a handshake announces it.
+pub(crate) struct OptionSpec {
+    pub name: &'static str,
+    pub choice: Choice,
+}
+
+/// The values that an option takes, and the one in force.
+pub(crate) enum Choice {
+    Flag(bool),
+    Number(u64, RangeInclusive<u64>),
+    Word(&'static str, Vec<&'static str>),
+}
+
+impl Settings {
+    /// Gives one option its new value.
+    pub fn apply(&mut self, setting: Setting) {
+        let options = &mut self.options;
+        match setting {
+            Setting::Game(game) => self.game = game,
+            Setting::Hash(mebibytes) => options.hash = mebibytes,
+            Setting::Threads(threads) => options.threads = threads,
+            Setting::MultiPv(lines) => options.multi_pv = lines,
+            Setting::Ponder(ponder) => options.ponder = ponder,
+            Setting::MoveOverhead(overhead) => options.move_overhead = overhead,
+            Setting::Eval(eval) => options.eval = eval,
+        }
+    }
+
+    pub(crate) fn specs(&self) -> Vec<OptionSpec> {
+        let options = &self.options;
+        let overhead = options.move_overhead.as_millis() as u64;
+        let specs = [
+            ("Game", Choice::Word(self.game.name(), GameKind::ALL.map(GameKind::name).into())),
+            ("Hash", Choice::Number(options.hash as u64, HASH)),
+            ("Threads", Choice::Number(options.threads as u64, THREADS)),
+            ("MultiPV", Choice::Number(options.multi_pv as u64, MULTI_PV)),
+            ("Ponder", Choice::Flag(options.ponder)),
+            ("MoveOverhead", Choice::Number(overhead, MOVE_OVERHEAD)),
+            ("Eval", Choice::Word(options.eval.name(), Eval::ALL.map(Eval::name).into())),
+        ];
+        specs.into_iter().map(|(name, choice)| OptionSpec { name, choice }).collect()
+    }
+}
+
+impl Setting {
+    /// Reads an option's name and value. Case does not matter, nor do spaces, hyphens and
+    /// underscores in the name.
+    pub fn parse(name: &str, value: &str) -> Result<Self, SettingError> {
+        let value = value.trim();
+        Ok(match name.to_lowercase().replace([' ', '-', '_'], "").as_str() {
+            "game" | "ucivariant" => Self::Game(value.parse()?),
+            "hash" => Self::Hash(number("Hash", value, HASH)? as usize),
+            "threads" => Self::Threads(number("Threads", value, THREADS)? as usize),
+            "multipv" => Self::MultiPv(number("MultiPV", value, MULTI_PV)? as usize),
+            "ponder" => Self::Ponder(word("Ponder", value, &[("true", true), ("false", false)])?),
+            "moveoverhead" => Self::MoveOverhead(Duration::from_millis(number(
+                "MoveOverhead",
+                value,
+                MOVE_OVERHEAD,
+            )?)),
+            "eval" => Self::Eval(word("Eval", value, &Eval::ALL.map(|eval| (eval.name(), eval)))?),
+            _ => return Err(SettingError::Name(name.to_owned())),
+        })
+    }
+}
+
+fn number(
+    name: &'static str,
+    value: &str,
+    range: RangeInclusive<u64>,
+) -> Result<u64, SettingError> {
+    value.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| SettingError::Value {
+        name,
+        value: value.to_owned(),
+        expected: format!("a whole number from {} to {}", range.start(), range.end()),
+    })
+}
+
+fn word<T: Copy>(name: &'static str, value: &str, words: &[(&str, T)]) -> Result<T, SettingError> {
+    let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(value));
+    found.map(|&(_, meaning)| meaning).ok_or_else(|| SettingError::Value {
+        name,
+        value: value.to_owned(),
+        expected: words.iter().map(|&(word, _)| word).collect::<Vec<_>>().join(" or "),
+    })
+}

@@ -1,0 +1,83 @@
+//! The loop of the searcher thread.
+
+use crossbeam_channel::{Receiver, Sender};
+
+use super::inbox::{Ending, Inbox, Watch};
+use super::{Command, Event, Setting, Settings};
+use crate::game::{Duplicates, GameKind, History, Perft};
+use crate::search::{Goal, Limits, Observer, Searcher, Signal};
+
+pub(super) fn run(
+    searcher: Searcher,
+    game: GameKind,
+    commands: Receiver<Command>,
+    events: Sender<Event>,
+) {
+    let mut state =
+        State { searcher, game: game.start().into(), inbox: Inbox::new(commands, events) };
+    while let Some(command) = state.inbox.next() {
+        log::trace!("{command:?}");
+        if let Some(event) = state.execute(command) {
+            state.inbox.emit(event);
+        }
+    }
+}
+
+struct State {
+    searcher: Searcher,
+    game: History,
+    inbox: Inbox,
+}
+
+impl State {
+    /// Carries out a command, and returns its last event.
+    fn execute(&mut self, command: Command) -> Option<Event> {
+        match command {
+            Command::Set(setting) => return self.set(setting),
+            Command::NewGame => self.searcher.clear(),
+            Command::SetPosition(game) => self.game = game,
+            Command::Go(limits) => return Some(self.search(&limits, false)),
+            Command::GoUntilStopped(limits) => return Some(self.search(&limits, true)),
+            Command::Perft(depth) => return Some(self.perft(depth)),
+            Command::Evaluate => {
+                return Some(Event::Evaluated(self.searcher.evaluate(self.game.position())));
+            }
+            Command::Ping => return Some(Event::Pong),
+            Command::Echo(text) => return Some(Event::Echo(text)),
+            // The search that these were meant for has already ended.
+            Command::Stop | Command::PonderHit => {}
+        }
+        None
+    }
+
+    fn set(&mut self, setting: Setting) -> Option<Event> {
+        if let Setting::Game(game) = setting {
+            self.game = game.start().into();
+        }
+        let mut settings =
+            Settings { game: self.game.game(), options: self.searcher.options().clone() };
+        settings.apply(setting);
+        self.searcher
+            .configure(settings.options)
+            .err()
+            .map(|error| Event::Failed(error.to_string()))
+    }
+
+    fn search(&mut self, limits: &Limits, on_stop: bool) -> Event {
+        // Solving Othello comes to an end by itself. Solving draughts may not.
+        let solving = matches!(limits.goal, Goal::Solve | Goal::SolveWinDrawLoss);
+        let bounded = limits.is_bounded() || (solving && self.game.game().is_othello());
+        let ending = Ending { unbounded: !bounded, on_stop, on_hit: limits.ponder };
+        let mut watch = Watch::new(&mut self.inbox, ending);
+        let report = self.searcher.search(&self.game, limits, &mut watch);
+        watch.hold_result();
+        Event::Done(report)
+    }
+
+    fn perft(&mut self, depth: u8) -> Event {
+        let position = *self.game.position();
+        let mut watch = Watch::new(&mut self.inbox, Ending::default());
+        let stopped = &mut || watch.poll() == Signal::Stop;
+        Event::Counted(position, Perft::count(&position, depth, Duplicates::Merge, stopped))
+    }
+}

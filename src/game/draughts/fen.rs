@@ -1,0 +1,85 @@
+//! PDN FEN: `W:W31-50:B1-20`.
+
+use super::{Spec, State};
+use crate::game::{FenError, Piece, Side, Square};
+
+/// Reads a FEN in any case, with or without spaces, quotes and a final dot. Of the fields that
+/// lidraughts appends, `H` sets the count of king moves; `F` and `+` are passed over.
+pub(in crate::game) fn read_fen(spec: &Spec, text: &str) -> Result<State<u128>, FenError> {
+    let text: String = text.split_whitespace().collect();
+    let mut fields = text.trim_matches('"').trim_end_matches('.').split(':');
+    let side = match fields.next().unwrap_or_default() {
+        "" => return Err(FenError::MissingSide),
+        "W" | "w" => Side::White,
+        "B" | "b" => Side::Black,
+        "?" => spec.first_mover,
+        other => return Err(FenError::Side(other.to_owned())),
+    };
+
+    let (mut pieces, mut listed, mut reversible_plies) = (Vec::new(), Vec::new(), 0);
+    for field in fields.filter(|field| !field.is_empty()) {
+        let unknown = || FenError::Field(field.to_owned());
+        let (letter, rest) = field.split_at_checked(1).ok_or_else(unknown)?;
+        let owner = match letter {
+            "W" | "w" => Side::White,
+            "B" | "b" => Side::Black,
+            "H" | "h" => {
+                let plies: u32 = rest.parse().map_err(|_| unknown())?;
+                reversible_plies = u8::try_from(plies).unwrap_or(u8::MAX);
+                continue;
+            }
+            "F" | "f" if rest.parse::<u32>().is_ok() => continue,
+            "+" => continue,
+            _ => return Err(unknown()),
+        };
+        listed.push(owner);
+        for item in rest.split(',').filter(|item| !item.is_empty()) {
+            read_item(spec, owner, item, &mut pieces)?;
+        }
+    }
+    if let Some(side) = [Side::White, Side::Black].into_iter().find(|side| !listed.contains(side)) {
+        return Err(FenError::MissingList(side));
+    }
+    let mut state = State::compose(spec, side, pieces)?;
+    state.counts.reversible_plies = reversible_plies;
+    Ok(state)
+}
+
+/// Reads an optional `K`, then a square or a range of numbers.
+fn read_item(
+    spec: &Spec,
+    side: Side,
+    item: &str,
+    pieces: &mut Vec<(Square, Piece)>,
+) -> Result<(), FenError> {
+    // lidraughts marks the victims of a capture under way as ghosts. They are gone.
+    let ghost = item.strip_prefix(['G', 'P']).filter(|_| !spec.notation.algebraic);
+    if ghost.and_then(|rest| spec.read_square(rest)).is_some() {
+        return Ok(());
+    }
+    let squares = item.strip_prefix(['K', 'k']).unwrap_or(item);
+    let piece = Piece { side, king: squares.len() < item.len() };
+    let number = |text: &str| {
+        let square = spec.read_square(text).ok_or_else(|| FenError::Square(text.to_owned()))?;
+        Ok(spec.number(square))
+    };
+    let (first, last) = squares.split_once('-').unwrap_or((squares, squares));
+    let range = number(first)?..=number(last)?;
+    if range.is_empty() {
+        return Err(FenError::Range(item.to_owned()));
+    }
+    pieces.extend(range.filter_map(|n| spec.numbered(n)).map(|square| (square, piece)));
+    Ok(())
+}
+
+pub(in crate::game) fn write_fen(spec: &Spec, state: &State<u128>) -> String {
+    let list = |side| {
+        let item = |square| {
+            let piece = state.piece_at(spec, square).filter(|piece| piece.side == side)?;
+            Some(format!("{}{}", if piece.king { "K" } else { "" }, spec.square_name(square)))
+        };
+        spec.squares().filter_map(item).collect::<Vec<_>>().join(",")
+    };
+    let side = if state.side == Side::White { 'W' } else { 'B' };
+    format!("{side}:W{}:B{}", list(Side::White), list(Side::Black))
+}

@@ -1,0 +1,212 @@
+//! Board shapes, and how their squares map to bits.
+//!
+//! A chequered board keeps only its playing squares, with three unused columns beside each rank.
+//! Every direction is then one shift, and a step off the side lands on a bit that is never set.
+//! A board that uses all its squares has no bits to spare, and masks such steps instead.
+
+use super::Variant;
+use crate::game::{Bits, Side, Square};
+
+/// One of eight directions, as an index into [`OFFSETS`]. North is towards Black.
+pub(super) type Direction = usize;
+
+/// File and rank offsets. Opposite directions are neighbours, and diagonals come first.
+const OFFSETS: [(i32, i32); 8] =
+    [(-1, 1), (1, -1), (1, 1), (-1, -1), (0, 1), (0, -1), (-1, 0), (1, 0)];
+
+pub(super) const fn opposite(direction: Direction) -> Direction {
+    direction ^ 1
+}
+
+/// A set of directions.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Directions(u8);
+
+impl Directions {
+    pub const DIAGONAL: Self = Self(0x0f);
+    pub const ORTHOGONAL: Self = Self(0xf0);
+    pub const ALL: Self = Self(0xff);
+
+    pub(super) const fn contains(self, direction: Direction) -> bool {
+        self.0 >> direction & 1 != 0
+    }
+
+    pub(super) const fn includes_sideways(self) -> bool {
+        self.0 & 0b1100_0000 != 0
+    }
+
+    pub(super) const fn without(self, direction: Direction) -> Self {
+        Self(self.0 & !(1 << direction))
+    }
+
+    /// Those that do not lead back towards this side's home.
+    pub(super) const fn not_backward(self, side: Side) -> Self {
+        match side {
+            Side::White => Self(self.0 & 0b1101_0101),
+            Side::Black => Self(self.0 & 0b1110_1010),
+        }
+    }
+}
+
+/// Repeats a block for each direction of a constant set, with the direction as a constant.
+macro_rules! each_direction {
+    ($direction:ident in $set:expr => $body:block) => {
+        each_direction!(@ $direction, $set, $body, 0 1 2 3 4 5 6 7)
+    };
+    (@ $direction:ident, $set:expr, $body:block, $($index:literal)*) => {{$(
+        if const { $set.contains($index) } {
+            const $direction: $crate::game::draughts::geometry::Direction = $index;
+            $body
+        }
+    )*}};
+}
+pub(super) use each_direction;
+
+/// Which squares are played on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Pattern {
+    /// Every other square, a1 among them.
+    Chequered,
+    /// Every other square, a1 not among them.
+    Mirrored,
+    /// Every square.
+    Full,
+}
+
+/// A board of even width.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Geometry {
+    pub width: u8,
+    pub height: u8,
+    pub pattern: Pattern,
+}
+
+impl Geometry {
+    pub const fn new(width: u8, height: u8, pattern: Pattern) -> Self {
+        Self { width, height, pattern }
+    }
+
+    /// Columns to a rank, the unused ones included, and columns to a bit.
+    const fn spacing(&self) -> (i32, i32) {
+        match self.pattern {
+            Pattern::Full => (self.width as i32, 1),
+            Pattern::Chequered | Pattern::Mirrored => (self.width as i32 + 3, 2),
+        }
+    }
+
+    pub const fn squares_per_rank(&self) -> u8 {
+        self.width / self.spacing().1 as u8
+    }
+
+    pub const fn contains(&self, square: Square) -> bool {
+        square.file < self.width
+            && square.rank < self.height
+            && match self.pattern {
+                Pattern::Chequered => (square.file ^ square.rank) & 1 == 0,
+                Pattern::Mirrored => (square.file ^ square.rank) & 1 == 1,
+                Pattern::Full => true,
+            }
+    }
+
+    /// The bit of a playing square.
+    pub const fn bit(&self, square: Square) -> u8 {
+        let (stride, span) = self.spacing();
+        ((square.rank as i32 * stride + square.file as i32) / span) as u8
+    }
+
+    pub const fn square(&self, bit: u8) -> Square {
+        let (stride, span) = self.spacing();
+        let column = bit as i32 * span + matches!(self.pattern, Pattern::Mirrored) as i32;
+        Square { file: (column % stride) as u8, rank: (column / stride) as u8 }
+    }
+
+    /// The playing squares from the first to the last file and rank given, both included.
+    pub const fn area(&self, files: (u8, u8), ranks: (u8, u8)) -> u128 {
+        let mut bits = 0;
+        let mut square = Square { file: files.0, rank: ranks.0 };
+        while square.rank <= ranks.1 {
+            if self.contains(square) {
+                bits |= 1 << self.bit(square);
+            }
+            square.file += 1;
+            if square.file > files.1 {
+                square = Square { file: files.0, rank: square.rank + 1 };
+            }
+        }
+        bits
+    }
+
+    pub const fn all(&self) -> u128 {
+        self.area((0, self.width - 1), (0, self.height - 1))
+    }
+
+    /// The rank that lies `advance` ranks from this side's home.
+    pub const fn rank(&self, side: Side, advance: u8) -> u128 {
+        let rank = match side {
+            Side::White => advance,
+            Side::Black => self.height - 1 - advance,
+        };
+        self.area((0, self.width - 1), (rank, rank))
+    }
+
+    pub const fn crowning_row(&self, side: Side) -> u128 {
+        self.rank(side, self.height - 1)
+    }
+
+    /// The diagonal that starts in White's playing corner.
+    pub(super) const fn long_diagonal(&self) -> u128 {
+        let (mut bits, mut rank) = (0, 0);
+        while rank < self.height && rank < self.width {
+            let mirrored = matches!(self.pattern, Pattern::Mirrored);
+            let file = if mirrored { self.width - 1 - rank } else { rank };
+            bits |= 1 << self.bit(Square { file, rank });
+            rank += 1;
+        }
+        bits
+    }
+
+    /// The shift to the next playing square, which on a chequered rank or file is two away.
+    const fn shift(&self, direction: Direction) -> i32 {
+        let ((dx, dy), (stride, span)) = (OFFSETS[direction], self.spacing());
+        if dx != 0 && dy != 0 { (dy * stride + dx) / span } else { dy * stride + dx }
+    }
+
+    /// A mask that removes the steps which wrapped round a side of the board.
+    const fn arrivals(&self, direction: Direction) -> u128 {
+        let ranks = (0, self.height - 1);
+        match (self.pattern, OFFSETS[direction].0) {
+            (Pattern::Full, 1) => self.area((1, self.width - 1), ranks),
+            (Pattern::Full, -1) => self.area((0, self.width - 2), ranks),
+            _ => u128::MAX,
+        }
+    }
+}
+
+/// How far the bit index moves with one step.
+#[inline(always)]
+pub(super) fn offset<V: Variant, const D: Direction>() -> i32 {
+    const { V::SPEC.geometry.shift(D) }
+}
+
+/// Each square moved one step. Unused bits may come out set, so callers mask the result.
+#[inline(always)]
+pub(super) fn step<V: Variant, const D: Direction>(squares: V::Bits) -> V::Bits {
+    squares.shift(offset::<V, D>()) & V::Bits::narrow(const { V::SPEC.geometry.arrivals(D) })
+}
+
+/// The squares themselves, and all that they reach by sliding over `empty`.
+#[inline(always)]
+pub(super) fn slide<V: Variant, const D: Direction>(squares: V::Bits, empty: V::Bits) -> V::Bits {
+    let shift = offset::<V, D>();
+    let mut open = empty & V::Bits::narrow(const { V::SPEC.geometry.arrivals(D) });
+    let mut reach = squares | (open & squares.shift(shift));
+    open &= open.shift(shift);
+    reach |= open & reach.shift(2 * shift);
+    open &= open.shift(2 * shift);
+    reach |= open & reach.shift(4 * shift);
+    if const { V::SPEC.geometry.width > 8 || V::SPEC.geometry.height > 8 } {
+        open &= open.shift(4 * shift);
+        reach |= open & reach.shift(8 * shift);
+    }
+    reach
+}

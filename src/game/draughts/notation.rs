@@ -1,0 +1,195 @@
+//! Square numbers and PDN moves.
+
+use super::{Board, Move, Spec, Variant};
+use crate::game::{self, Game, MoveError, Position, Square, othello, with_game};
+
+impl Spec {
+    /// The playing squares in the order of their numbers.
+    pub fn squares(&self) -> impl Iterator<Item = Square> {
+        (1..).map_while(|number| self.numbered(number))
+    }
+
+    /// Turns the board between White's view and the view in which it is numbered.
+    fn as_numbered(&self, Square { file, rank }: Square) -> Square {
+        let (last_file, last_rank) = (self.geometry.width - 1, self.geometry.height - 1);
+        match self.notation.from_black {
+            true => Square { file: last_file.saturating_sub(file), rank },
+            false => Square { file, rank: last_rank.saturating_sub(rank) },
+        }
+    }
+
+    pub(super) fn number(&self, square: Square) -> u32 {
+        let Square { file, rank } = self.as_numbered(square);
+        let per_rank = u32::from(self.geometry.squares_per_rank());
+        u32::from(rank) * per_rank + u32::from(file) * per_rank / u32::from(self.geometry.width) + 1
+    }
+
+    pub(super) fn numbered(&self, number: u32) -> Option<Square> {
+        let (index, per_rank) =
+            (u8::try_from(number).ok()?.checked_sub(1)?, self.geometry.squares_per_rank());
+        let (rank, span) = (index / per_rank, self.geometry.width / per_rank);
+        (0..span)
+            .filter(|_| rank < self.geometry.height)
+            .map(|offset| self.as_numbered(Square { file: index % per_rank * span + offset, rank }))
+            .find(|&square| self.geometry.contains(square))
+    }
+
+    pub fn square_name(&self, square: Square) -> String {
+        if self.notation.algebraic { square.to_string() } else { self.number(square).to_string() }
+    }
+
+    /// Reads a playing square, by number or by coordinates.
+    pub(super) fn read_square(&self, text: &str) -> Option<Square> {
+        if text.bytes().all(|byte| byte.is_ascii_digit()) {
+            return self.numbered(text.parse().ok()?);
+        }
+        Square::from_algebraic(text).filter(|&square| self.geometry.contains(square))
+    }
+}
+
+/// Gives the route of a capture for a board of either family, so that `with_game!` can ask.
+trait Routed {
+    fn route_of(position: &Position, mv: Move<u128>) -> Vec<u8>;
+}
+
+impl<V: Variant> Routed for Board<V> {
+    fn route_of(position: &Position, mv: Move<u128>) -> Vec<u8> {
+        Self::unpack(position).route(mv.convert())
+    }
+}
+
+impl<const N: u8> Routed for othello::Board<N> {
+    fn route_of(_: &Position, _: Move<u128>) -> Vec<u8> {
+        Vec::new()
+    }
+}
+
+/// Writes the first and last square, or every stop where another move shares those two.
+pub(in crate::game) fn write_move(spec: &Spec, position: &Position, mv: Move<u128>) -> String {
+    let is_twin = |other: &game::Move| {
+        let other = other.draughts();
+        other != mv && (other.from, other.to) == (mv.from, mv.to)
+    };
+    let stops = match mv.captured != 0 && position.legal_moves().iter().any(is_twin) {
+        true => with_game!(position.game(), G => G::route_of(position, mv)),
+        false => vec![mv.from, mv.to],
+    };
+    let names: Vec<_> =
+        stops.iter().map(|&bit| spec.square_name(spec.geometry.square(bit))).collect();
+    let mark = if mv.captured == 0 { '-' } else { spec.notation.capture_mark };
+    names.join(&mark.to_string())
+}
+
+/// Reads a move in short or long form. Any mark may stand between squares, or none between
+/// algebraic ones.
+pub(in crate::game) fn read_move(
+    spec: &Spec,
+    position: &Position,
+    text: &str,
+) -> Result<game::Move, MoveError> {
+    let stops = read_stops(spec, text)?;
+    let (from, to) = (spec.geometry.bit(stops[0]), spec.geometry.bit(stops[stops.len() - 1]));
+    let legal = position.legal_moves();
+    let mut candidates = legal.clone();
+    candidates.retain(|mv| (mv.draughts().from, mv.draughts().to) == (from, to));
+
+    // Two squares are the short form. They are the long form too where a single jump shares them
+    // with a longer capture, and that is the only way to write the single jump.
+    if stops.len() > 2 || candidates.len() > 1 {
+        let jumped = jumped_pieces(spec, position, &stops);
+        let mut routed = candidates.clone();
+        routed.retain(|mv| Some(mv.draughts().captured) == jumped);
+        if routed.len() > 1 {
+            // The same pieces can be taken with or without passing over the crowning row.
+            let row = spec.geometry.crowning_row(position.side());
+            let crowns = stops.iter().any(|&stop| row >> spec.geometry.bit(stop) & 1 != 0);
+            routed.retain(|mv| mv.draughts().crowns == crowns);
+        }
+        let is_single_jump = jumped.is_some_and(u128::is_power_of_two) && !routed.is_empty();
+        if stops.len() > 2 || is_single_jump {
+            candidates = routed;
+        }
+    }
+    match candidates[..] {
+        [mv] => Ok(mv),
+        [] => Err(MoveError::illegal(text, why_illegal(spec, position, &legal, stops[0]))),
+        _ => {
+            let mut candidates: Vec<_> =
+                candidates.iter().map(|&mv| position.write_move(mv)).collect();
+            candidates.sort();
+            Err(MoveError::Ambiguous { text: text.to_owned(), candidates })
+        }
+    }
+}
+
+/// The two or more squares of a move.
+fn read_stops(spec: &Spec, text: &str) -> Result<Vec<Square>, MoveError> {
+    let syntax = || MoveError::Syntax(text.to_owned());
+    let mut stops = Vec::new();
+    let mut rest = text;
+    loop {
+        let letters = usize::from(rest.starts_with(|c: char| c.is_ascii_alphabetic()));
+        let digits = rest[letters..].bytes().take_while(u8::is_ascii_digit).count();
+        if digits == 0 {
+            return Err(syntax());
+        }
+        let (name, after) = rest.split_at(letters + digits);
+        let off_board =
+            || MoveError::illegal(text, format!("there is no playing square {name:.8}"));
+        stops.push(spec.read_square(name).ok_or_else(off_board)?);
+        if after.is_empty() {
+            return if stops.len() < 2 { Err(syntax()) } else { Ok(stops) };
+        }
+        let after = after.trim_start();
+        rest = after.strip_prefix(['-', 'x', 'X', ':', '×']).unwrap_or(after).trim_start();
+    }
+}
+
+/// The opposing pieces between successive stops, if each leg is straight and passes a new one.
+fn jumped_pieces(spec: &Spec, position: &Position, stops: &[Square]) -> Option<u128> {
+    let (opponent, mut jumped) = (position.men().other, 0);
+    for leg in stops.windows(2) {
+        let dx = leg[1].file.cast_signed() - leg[0].file.cast_signed();
+        let dy = leg[1].rank.cast_signed() - leg[0].rank.cast_signed();
+        if dx != 0 && dy != 0 && dx.abs() != dy.abs() {
+            return None;
+        }
+        let passed = (1..dx.abs().max(dy.abs()))
+            .map(|distance| Square {
+                file: leg[0].file.wrapping_add_signed(distance * dx.signum()),
+                rank: leg[0].rank.wrapping_add_signed(distance * dy.signum()),
+            })
+            .filter(|&square| spec.geometry.contains(square))
+            .fold(0, |bits, square| bits | 1 << spec.geometry.bit(square));
+        if passed & opponent & !jumped == 0 {
+            return None;
+        }
+        jumped |= passed & opponent;
+    }
+    Some(jumped)
+}
+
+fn why_illegal(spec: &Spec, position: &Position, legal: &[game::Move], from: Square) -> String {
+    const SHOWN: usize = 8;
+    let (side, name) = (position.side(), spec.square_name(from));
+    let list = |moves: &mut dyn Iterator<Item = &game::Move>| {
+        let mut names: Vec<_> = moves.take(SHOWN + 1).map(|&mv| position.write_move(mv)).collect();
+        if let Some(excess) = names.get_mut(SHOWN) {
+            "...".clone_into(excess);
+        }
+        names.join(", ")
+    };
+    if legal.is_empty() {
+        "the game is over".to_owned()
+    } else if position.piece_at(from).is_none_or(|piece| piece.side != side) {
+        format!("{side} is to move and has no piece on {name}")
+    } else if legal[0].is_capture() {
+        format!("{side} must capture: {}", list(&mut legal.iter()))
+    } else {
+        let bit = spec.geometry.bit(from);
+        match list(&mut legal.iter().filter(|mv| mv.draughts().from == bit)) {
+            moves if moves.is_empty() => format!("the piece on {name} cannot move"),
+            moves => format!("the piece on {name} can play {moves}"),
+        }
+    }
+}

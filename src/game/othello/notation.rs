@@ -1,0 +1,128 @@
+//! Othello positions and moves as text.
+
+use super::{Discs, Move};
+use crate::game::{self, FenError, Game, MoveError, Piece, Position, Side, Square};
+
+/// The ways a pass is written, longest first.
+const PASSES: [&str; 3] = ["pass", "@@@@", "pa"];
+
+/// Reads the squares row by row from a1, then the side to move. Rows may be joined by `/`, and a
+/// digit stands for that many empty squares.
+pub(in crate::game) fn read_position(size: u8, text: &str) -> Result<Discs, FenError> {
+    let expected = usize::from(size * size);
+    let text = text.trim().trim_end_matches(';').trim_end();
+    let (board, side) = split_side(text, expected)?;
+
+    let mut cells = Vec::new();
+    for (index, row) in board.split('/').enumerate() {
+        let before = cells.len();
+        for symbol in row.chars().filter(|c| !c.is_whitespace()) {
+            match symbol {
+                '-' | '.' => cells.push(None),
+                '1'..='8' => cells.resize(cells.len() + usize::from(symbol as u8 - b'0'), None),
+                _ => cells.push(Some(colour(symbol).ok_or(FenError::Cell(symbol))?)),
+            }
+        }
+        let (found, expected) = (cells.len() - before, usize::from(size));
+        if board.contains('/') && found != expected {
+            return Err(FenError::RowLength { row: index + 1, found, expected });
+        }
+    }
+    if cells.len() != expected {
+        return Err(FenError::SquareCount { found: cells.len(), expected });
+    }
+    let pieces = (0..).zip(cells).filter_map(|(index, cell)| {
+        Some((
+            Square { file: index % size, rank: index / size },
+            Piece { side: cell?, king: false },
+        ))
+    });
+    Discs::compose(size, side, pieces)
+}
+
+/// Splits off the side to move, which may follow the squares without a space.
+fn split_side(text: &str, squares: usize) -> Result<(&str, Side), FenError> {
+    let width = |c: char| c.to_digit(10).unwrap_or(u32::from(c != '/' && !c.is_whitespace()));
+    let length = |text: &str| text.chars().map(width).sum::<u32>() as usize;
+    let (board, word) = match text.rsplit_once(char::is_whitespace) {
+        Some((board, word)) if word.len() == 1 || length(board) == squares => (board, word),
+        _ if text.is_empty() || length(text) == squares => return Err(FenError::MissingSide),
+        _ => match text.char_indices().next_back() {
+            Some((last, _)) if length(text) == squares + 1 => text.split_at(last),
+            // The count is wrong, which the caller reports.
+            _ => return Ok((text, Side::Black)),
+        },
+    };
+    let side = match word.to_lowercase().as_str() {
+        "black" => Some(Side::Black),
+        "white" => Some(Side::White),
+        _ => word.parse().ok().and_then(colour),
+    };
+    Ok((board, side.ok_or_else(|| FenError::Side(word.to_owned()))?))
+}
+
+fn colour(symbol: char) -> Option<Side> {
+    match symbol.to_ascii_uppercase() {
+        'X' | '*' | 'B' => Some(Side::Black),
+        'O' | 'W' => Some(Side::White),
+        _ => None,
+    }
+}
+
+pub(in crate::game) fn write_position(size: u8, discs: &Discs) -> String {
+    let symbol = |side| if side == Side::Black { 'X' } else { 'O' };
+    (0..size * size)
+        .map(|index| discs.piece_at(Square { file: index % size, rank: index / size }))
+        .map(|piece| piece.map_or('-', |piece| symbol(piece.side)))
+        .chain([' ', symbol(discs.side)])
+        .collect()
+}
+
+pub(in crate::game) fn read_move(
+    size: u8,
+    position: &Position,
+    text: &str,
+) -> Result<game::Move, MoveError> {
+    let wanted = if PASSES.iter().any(|pass| pass.eq_ignore_ascii_case(text)) {
+        Move::PASS
+    } else {
+        match Square::from_algebraic(text) {
+            Some(square) if square.file < size && square.rank < size => Move::at(square),
+            Some(_) => return Err(MoveError::illegal(text, "the square is off the board")),
+            None => return Err(MoveError::Syntax(text.to_owned())),
+        }
+    };
+    let (mv, legal) = (super::Board8::pack_move(wanted), position.legal_moves());
+    if legal.contains(&mv) {
+        return Ok(mv);
+    }
+    let side = position.side();
+    let cause = match wanted.square() {
+        _ if legal.is_empty() => "the game is over".to_owned(),
+        None => format!("{side} has a move"),
+        Some(square) if position.piece_at(square).is_some() => "the square is taken".to_owned(),
+        Some(_) => format!("it flips no disc for {side}"),
+    };
+    Err(MoveError::illegal(text, cause))
+}
+
+/// Splits moves that are written without spaces, as in `f5d6c3`. From where the text stops
+/// looking like moves, the rest is one token.
+pub(in crate::game) fn split_transcript(mut word: &str) -> Vec<&str> {
+    let mut tokens = Vec::new();
+    while !word.is_empty() {
+        let starts_with = |pass: &&str| {
+            word.get(..pass.len()).is_some_and(|start| start.eq_ignore_ascii_case(pass))
+        };
+        let digits = word.bytes().skip(1).take_while(u8::is_ascii_digit).count();
+        let length = match PASSES.into_iter().find(starts_with) {
+            Some(pass) => pass.len(),
+            None if digits > 0 => 1 + digits,
+            None => word.len(),
+        };
+        let (token, rest) = word.split_at(length);
+        tokens.push(token);
+        word = rest;
+    }
+    tokens
+}

@@ -1,0 +1,110 @@
+//! Counting move sequences, the standard test of a move generator.
+
+use super::{Game, Move, Position, with_game};
+use crate::cpu::{Cpu, with_cpu};
+
+/// The deepest count that may be asked for.
+pub const MAX_PERFT_DEPTH: u8 = 128;
+
+/// A subtree this shallow takes well under a millisecond, and is counted without interruption.
+const UNINTERRUPTED_DEPTH: u8 = 4;
+
+/// What to do with draughts captures that differ only in their route.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Duplicates {
+    /// They are one move, as in play.
+    #[default]
+    Merge,
+    /// Each route counts, as in many published tables.
+    Keep,
+}
+
+/// The number of move sequences of one length. Draw rules are ignored, an Othello pass is a
+/// move, and a game that ends earlier adds nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Perft {
+    /// The count below each first move. Empty at depth 0.
+    pub by_move: Vec<(Move, u64)>,
+    /// Their sum.
+    pub total: u64,
+}
+
+impl Perft {
+    /// Counts to `depth`, or gives `None` once `interrupted`, which is asked often, says so.
+    pub fn count(
+        position: &Position,
+        depth: u8,
+        duplicates: Duplicates,
+        interrupted: &mut dyn FnMut() -> bool,
+    ) -> Option<Self> {
+        with_game!(position.game(), G => with_cpu!(cpu => {
+            divide(cpu, &G::unpack(position), depth, duplicates, interrupted)
+        }))
+    }
+}
+
+pub(super) fn divide<G: Game>(
+    cpu: impl Cpu,
+    board: &G,
+    depth: u8,
+    duplicates: Duplicates,
+    interrupted: &mut dyn FnMut() -> bool,
+) -> Option<Perft> {
+    if depth == 0 {
+        return Some(Perft { by_move: Vec::new(), total: 1 });
+    }
+    let mut first_moves = Vec::new();
+    board.generate(cpu, duplicates, &mut first_moves);
+    let mut counter = Counter { cpu, duplicates, moves: Vec::new(), interrupted, gave_up: false };
+    let mut by_move = Vec::new();
+    for mv in first_moves {
+        let next = board.play(cpu, mv);
+        let count = match depth - 1 {
+            0 => 1,
+            1 => next.count_moves(cpu, duplicates, &mut counter.moves) as u64,
+            remaining => counter.count(&next, remaining),
+        };
+        by_move.push((G::pack_move(mv), count));
+    }
+    let total = by_move.iter().map(|(_, count)| count).sum();
+    (!counter.gave_up).then_some(Perft { by_move, total })
+}
+
+struct Counter<'a, G: Game, C> {
+    cpu: C,
+    duplicates: Duplicates,
+    /// The moves of every position on the current path, one list after the other.
+    moves: Vec<G::Move>,
+    interrupted: &'a mut dyn FnMut() -> bool,
+    gave_up: bool,
+}
+
+impl<G: Game, C: Cpu> Counter<'_, G, C> {
+    /// Counts to a depth of 2 or more. The last ply is counted without being played.
+    fn count(&mut self, board: &G, depth: u8) -> u64 {
+        if depth >= UNINTERRUPTED_DEPTH {
+            self.gave_up = self.gave_up || (self.interrupted)();
+            if self.gave_up {
+                return 0;
+            }
+        }
+        let (cpu, duplicates) = (self.cpu, self.duplicates);
+        cpu.run(
+            #[inline(always)]
+            move || {
+                let start = self.moves.len();
+                board.generate(cpu, duplicates, &mut self.moves);
+                let mut total = 0;
+                for index in start..self.moves.len() {
+                    let next = board.play(cpu, self.moves[index]);
+                    total += match depth {
+                        2 => next.count_moves(cpu, duplicates, &mut self.moves) as u64,
+                        _ => self.count(&next, depth - 1),
+                    };
+                }
+                self.moves.truncate(start);
+                total
+            },
+        )
+    }
+}

@@ -1,0 +1,244 @@
+//! A position and a move of a game that is chosen at run time.
+
+use super::{
+    Action, Duplicates, Family, FenError, Game, GameKind, MoveError, Outcome, Piece, Side, Square,
+    draughts, othello, with_game,
+};
+use crate::cpu::Portable;
+
+/// The board of either family, in a form that does not depend on the game's type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Layout {
+    Othello(othello::Discs),
+    Draughts(draughts::State<u128>),
+}
+
+/// A move. It has meaning only beside the [`Position`] that gave it, which can
+/// [describe](Position::action) and [write](Position::write_move) it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move(pub(super) MoveLayout);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum MoveLayout {
+    Othello(othello::Move),
+    Draughts(draughts::Move<u128>),
+}
+
+impl Move {
+    /// The Othello pass.
+    pub const PASS: Self = Self(MoveLayout::Othello(othello::Move::PASS));
+
+    /// Whether this is a draughts capture.
+    pub fn is_capture(self) -> bool {
+        matches!(self.0, MoveLayout::Draughts(mv) if mv.captured != 0)
+    }
+}
+
+/// The pieces, the side to move and the move counts that draw rules depend on.
+///
+/// ```
+/// use damello::GameKind;
+///
+/// let start = GameKind::International.start();
+/// let next = start.play(start.read_move("32-28")?)?;
+/// assert_eq!(next.legal_moves().len(), 9);
+/// # Ok::<(), damello::MoveError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    game: GameKind,
+    pub(super) layout: Layout,
+}
+
+impl Position {
+    pub(super) fn start(game: GameKind) -> Self {
+        let layout = match game.family() {
+            Family::Othello { size } => Layout::Othello(othello::Discs::start(size)),
+            Family::Draughts(spec) => Layout::Draughts(draughts::State::start(spec)),
+        };
+        Self { game, layout }
+    }
+
+    /// Reads an Othello board string or a PDN FEN.
+    pub fn from_fen(game: GameKind, text: &str) -> Result<Self, FenError> {
+        let layout = match game.family() {
+            Family::Othello { size } => Layout::Othello(othello::read_position(size, text)?),
+            Family::Draughts(spec) => Layout::Draughts(draughts::read_fen(spec, text)?),
+        };
+        Ok(Self { game, layout })
+    }
+
+    /// Sets up a position piece by piece. It is refused for the same faults as a FEN.
+    pub fn compose(
+        game: GameKind,
+        to_move: Side,
+        pieces: impl IntoIterator<Item = (Square, Piece)>,
+    ) -> Result<Self, FenError> {
+        let layout = match game.family() {
+            Family::Othello { size } => {
+                Layout::Othello(othello::Discs::compose(size, to_move, pieces)?)
+            }
+            Family::Draughts(spec) => {
+                Layout::Draughts(draughts::State::compose(spec, to_move, pieces)?)
+            }
+        };
+        Ok(Self { game, layout })
+    }
+
+    /// The text that [`from_fen`](Self::from_fen) reads. Move counts are not part of it.
+    pub fn fen(&self) -> String {
+        match self.game.family() {
+            Family::Othello { size } => othello::write_position(size, &self.discs()),
+            Family::Draughts(spec) => draughts::write_fen(spec, &self.men()),
+        }
+    }
+
+    /// The game being played.
+    pub fn game(&self) -> GameKind {
+        self.game
+    }
+
+    /// The side to move.
+    pub fn side(&self) -> Side {
+        with_game!(self.game, G => G::unpack(self).side())
+    }
+
+    /// What stands on a square.
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        match self.game.family() {
+            Family::Othello { .. } => self.discs().piece_at(square),
+            Family::Draughts(spec) => self.men().piece_at(spec, square),
+        }
+    }
+
+    /// How many discs, or men and kings, a side has.
+    pub fn count(&self, side: Side) -> u32 {
+        match self.layout {
+            Layout::Othello(discs) => discs.of(side).count_ones(),
+            Layout::Draughts(men) => men.of(side).count_ones(),
+        }
+    }
+
+    /// Black's lead in Othello discs, with the empty squares going to whoever has more. `None`
+    /// in draughts.
+    pub fn disc_margin(&self) -> Option<i32> {
+        let Family::Othello { size } = self.game.family() else { return None };
+        let discs = self.discs();
+        Some(othello::final_margin(size, discs.of(Side::Black), discs.of(Side::White)))
+    }
+
+    /// The legal moves, with duplicate captures merged. A forced Othello pass is a move. There
+    /// are none once the game is decided on the board, but a draw by rule leaves them in place.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        fn of<G: Game>(board: G) -> Vec<Move> {
+            let mut moves = Vec::with_capacity(32);
+            board.generate(Portable, Duplicates::Merge, &mut moves);
+            moves.into_iter().map(G::pack_move).collect()
+        }
+        with_game!(self.game, G => of(G::unpack(self)))
+    }
+
+    /// Whether the side to move has no move in an Othello game that is not over.
+    pub fn must_pass(&self) -> bool {
+        self.game.is_othello() && self.legal_moves() == [Move::PASS]
+    }
+
+    /// The position after a move, which must be one of [`legal_moves`](Self::legal_moves).
+    pub fn play(&self, mv: Move) -> Result<Self, MoveError> {
+        if self.legal_moves().contains(&mv) { Ok(self.after(mv)) } else { Err(MoveError::Foreign) }
+    }
+
+    /// The position after a move that is known to be legal.
+    pub(crate) fn after(&self, mv: Move) -> Self {
+        let layout =
+            with_game!(self.game, G => G::unpack(self).play(Portable, G::unpack_move(mv)).pack());
+        Self { game: self.game, layout }
+    }
+
+    /// How the game has ended, if it has. Repetition needs a [`History`](super::History).
+    pub fn outcome(&self) -> Option<Outcome> {
+        if self.legal_moves().is_empty() {
+            return Some(with_game!(self.game, G => G::unpack(self).final_outcome()));
+        }
+        let reason = with_game!(self.game, G => G::unpack(self).draw())?;
+        Some(Outcome { winner: None, reason })
+    }
+
+    /// What a move of this position does.
+    pub fn action(&self, mv: Move) -> Action {
+        match self.game.family() {
+            Family::Othello { .. } => mv.othello().square().map_or(Action::Pass, Action::Place),
+            Family::Draughts(spec) => mv.draughts().action(spec),
+        }
+    }
+
+    /// Finds the legal move that `text` names.
+    pub fn read_move(&self, text: &str) -> Result<Move, MoveError> {
+        match self.game.family() {
+            Family::Othello { size } => othello::read_move(size, self, text.trim()),
+            Family::Draughts(spec) => draughts::read_move(spec, self, text.trim()),
+        }
+    }
+
+    /// A legal move in the game's own notation, as short as is unambiguous.
+    pub fn write_move(&self, mv: Move) -> String {
+        match self.game.family() {
+            Family::Othello { .. } => mv.othello().to_string(),
+            Family::Draughts(spec) => draughts::write_move(spec, self, mv.draughts()),
+        }
+    }
+
+    /// A sequence of moves from this position, up to the first that is not legal.
+    pub fn write_line(&self, moves: &[Move]) -> Vec<String> {
+        let mut position = *self;
+        let write = |&mv| {
+            let before = position;
+            position = before.play(mv).ok()?;
+            Some(before.write_move(mv))
+        };
+        moves.iter().map_while(write).collect()
+    }
+
+    /// This position with the move counts of the draw rules at zero.
+    pub(crate) fn with_counts_restarted(&self) -> Self {
+        match self.game.family() {
+            Family::Othello { .. } => *self,
+            Family::Draughts(spec) => {
+                let layout = Layout::Draughts(self.men().with_draw_counts_restarted(spec));
+                Self { game: self.game, layout }
+            }
+        }
+    }
+
+    pub(super) fn discs(&self) -> othello::Discs {
+        match self.layout {
+            Layout::Othello(discs) => discs,
+            Layout::Draughts(_) => unreachable!("the layout follows the game"),
+        }
+    }
+
+    pub(super) fn men(&self) -> draughts::State<u128> {
+        match self.layout {
+            Layout::Draughts(men) => men,
+            Layout::Othello(_) => unreachable!("the layout follows the game"),
+        }
+    }
+}
+
+/// A move of the other family reads as a move that does nothing, so that mixing them up cannot
+/// cause a panic.
+impl Move {
+    pub(super) fn othello(self) -> othello::Move {
+        match self.0 {
+            MoveLayout::Othello(mv) => mv,
+            MoveLayout::Draughts(_) => othello::Move::PASS,
+        }
+    }
+
+    pub(super) fn draughts(self) -> draughts::Move<u128> {
+        match self.0 {
+            MoveLayout::Draughts(mv) => mv,
+            MoveLayout::Othello(_) => draughts::Move::default(),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! What each GTP command does.
+
+use std::str::FromStr;
+use std::time::{Duration, Instant};
+
+use super::{Awaited, Game, Gtp, Reply};
+use crate::engine::{Command, Setting};
+use crate::game::{GameKind, Move, Position, Side, quote};
+use crate::protocol::{NAME, VERSION};
+use crate::search::Limits;
+
+type Answer = Result<Reply, String>;
+type Handler = fn(&mut Gtp, &[&str]) -> Answer;
+
+pub(super) const COMMANDS: &[(&str, Handler)] = &[
+    ("protocol_version", |_, _| now("2")),
+    ("name", |_, _| now(NAME)),
+    ("version", |_, _| now(VERSION)),
+    ("known_command", known_command),
+    ("list_commands", |_, _| {
+        now(COMMANDS.iter().map(|&(name, _)| name).collect::<Vec<_>>().join("\n"))
+    }),
+    ("quit", |_, _| now("")),
+    ("list_games", list_games),
+    ("set_game", set_game),
+    ("boardsize", boardsize),
+    ("clear_board", |gtp, _| gtp.set_up(gtp.game.kind().start())),
+    ("komi", komi),
+    ("play", play),
+    ("genmove", |gtp, arguments| genmove(gtp, arguments, true)),
+    ("reg_genmove", |gtp, arguments| genmove(gtp, arguments, false)),
+    ("undo", |gtp, _| gtp.game.undo().and_then(|()| now(""))),
+    ("time_settings", time_settings),
+    ("time_left", time_left),
+    ("final_score", |gtp, _| now(gtp.game.final_score()?)),
+    ("showboard", |gtp, _| now(format!("\n{}", gtp.game.position().diagram()))),
+    ("damello-fen", |gtp, _| now(gtp.game.position().fen())),
+    ("damello-set_position", set_position),
+    ("damello-set_option", set_option),
+    ("damello-set_limits", set_limits),
+];
+
+fn now(text: impl Into<String>) -> Answer {
+    Ok(Reply::Now(text.into()))
+}
+
+fn exactly<'a, const N: usize>(arguments: &[&'a str], usage: &str) -> Result<[&'a str; N], String> {
+    let found = || quote(&arguments.join(" "));
+    arguments.try_into().map_err(|_| format!("syntax error: expected {usage}, found {}", found()))
+}
+
+fn colour(word: &str) -> Result<Side, String> {
+    match word.to_lowercase().as_str() {
+        "b" | "black" => Ok(Side::Black),
+        "w" | "white" => Ok(Side::White),
+        _ => Err(format!("syntax error: {} is not a colour", quote(word))),
+    }
+}
+
+fn number<T: FromStr>(word: &str) -> Result<T, String> {
+    word.parse().map_err(|_| format!("syntax error: {} is not a number in range", quote(word)))
+}
+
+/// GTP has whole seconds; fractions are read too. An overdrawn clock counts as empty.
+fn seconds(word: &str) -> Result<Duration, String> {
+    let seconds = number::<f64>(word)?;
+    Duration::try_from_secs_f64(seconds.clamp(0.0, 1e9))
+        .map_err(|_| format!("syntax error: {} is not a time", quote(word)))
+}
+
+impl Gtp {
+    fn set_up(&mut self, position: Position) -> Answer {
+        self.game = Game::new(position);
+        self.clocks.reset();
+        now("")
+    }
+}
+
+fn known_command(_: &mut Gtp, arguments: &[&str]) -> Answer {
+    let [name] = exactly(arguments, "a command")?;
+    now(COMMANDS.iter().any(|(known, _)| known.eq_ignore_ascii_case(name)).to_string())
+}
+
+/// Quarry looks for `Othello`, in just that case. The small boards come with `boardsize`.
+fn list_games(_: &mut Gtp, _: &[&str]) -> Answer {
+    let draughts = GameKind::ALL.into_iter().filter(|game| !game.is_othello()).map(GameKind::name);
+    now(["Othello"].into_iter().chain(draughts).collect::<Vec<_>>().join("\n"))
+}
+
+fn set_game(gtp: &mut Gtp, arguments: &[&str]) -> Answer {
+    let game = GameKind::from_str(&arguments.join(" "))
+        .map_err(|error| format!("unsupported game: {error}"))?;
+    gtp.set_up(game.start())
+}
+
+fn boardsize(gtp: &mut Gtp, arguments: &[&str]) -> Answer {
+    let [size] = exactly(arguments, "a size")?;
+    let (size, current) = (number::<u32>(size)?, gtp.game.kind());
+    let related = |game: &GameKind| *game == current || (game.is_othello() && current.is_othello());
+    match GameKind::ALL
+        .into_iter()
+        .filter(related)
+        .find(|game| u32::from(game.board_size().0) == size)
+    {
+        Some(game) => gtp.set_up(game.start()),
+        None if current.is_othello() => {
+            Err(format!("unacceptable size {size}: Othello is played on 4, 6 or 8"))
+        }
+        None => Err(format!(
+            "unacceptable size {size}: {current} is played on {}",
+            current.board_size().0
+        )),
+    }
+}
+
+fn komi(_: &mut Gtp, arguments: &[&str]) -> Answer {
+    let [komi] = exactly(arguments, "a number")?;
+    number::<f64>(komi).and_then(|_| now(""))
+}
+
+fn play(gtp: &mut Gtp, arguments: &[&str]) -> Answer {
+    let [side, mv] = exactly(arguments, "a colour and a move")?;
+    gtp.game.play(colour(side)?, mv).and_then(|()| now(""))
+}
+
+fn genmove(gtp: &mut Gtp, arguments: &[&str], play: bool) -> Answer {
+    let [side] = exactly(arguments, "a colour")?;
+    let side = colour(side)?;
+    if !gtp.game.has_move(side) {
+        if play {
+            gtp.game.play(side, "pass")?;
+        }
+        return now("pass");
+    }
+    let mut game = gtp.game.history().clone();
+    if game.position().must_pass() {
+        game.play(Move::PASS).map_err(|error| error.to_string())?;
+    }
+    if game.position().side() != side {
+        return Err(format!("wrong colour: {} is to move", !side));
+    }
+    let clock = gtp.clocks.of(side);
+    let limits = Limits { clock, multi_pv: Some(1), ..gtp.setup.move_limits(clock.is_some()) };
+    let commands = vec![Command::SetPosition(game), Command::Go(limits)];
+    Ok(Reply::Later(commands, Awaited::Move { side, play, since: Instant::now() }))
+}
+
+fn time_settings(gtp: &mut Gtp, arguments: &[&str]) -> Answer {
+    let [main, period, stones] = exactly(arguments, "main time, period and stones")?;
+    gtp.clocks.set_control(seconds(main)?, seconds(period)?, number(stones)?);
+    now("")
+}
+
+fn time_left(gtp: &mut Gtp, arguments: &[&str]) -> Answer {
+    let [side, time, stones] = exactly(arguments, "a colour, seconds and stones")?;
+    gtp.clocks.set_left(colour(side)?, seconds(time)?, number(stones)?);
+    now("")
+}
+
+fn set_position(gtp: &mut Gtp, arguments: &[&str]) -> Answer {
+    let position = Position::from_fen(gtp.game.kind(), &arguments.join(" "));
+    gtp.set_up(position.map_err(|error| format!("bad {} position: {error}", gtp.game.kind()))?)
+}
+
+fn set_option(gtp: &mut Gtp, arguments: &[&str]) -> Answer {
+    let (name, value) =
+        arguments.split_first().ok_or("syntax error: expected a name and a value")?;
+    match Setting::parse(name, &value.join(" ")).map_err(|error| error.to_string())? {
+        Setting::Game(game) => gtp.set_up(game.start()),
+        setting => {
+            let commands = vec![Command::Set(setting), Command::Ping];
+            Ok(Reply::Later(commands, Awaited::Setting { failure: None }))
+        }
+    }
+}
+
+fn set_limits(gtp: &mut Gtp, arguments: &[&str]) -> Answer {
+    let mut limits = Limits::default();
+    for pair in arguments.chunks(2) {
+        let [name, value] = exactly(pair, "a limit and its value")?;
+        match name.to_lowercase().as_str() {
+            "depth" => limits.depth = Some(number(value)?),
+            "nodes" => limits.nodes = Some(number(value)?),
+            "movetime" => limits.move_time = Some(Duration::from_millis(number(value)?)),
+            _ => {
+                return Err(format!(
+                    "syntax error: {} is not depth, nodes or movetime",
+                    quote(name)
+                ));
+            }
+        }
+    }
+    gtp.setup.limits = limits;
+    now("")
+}

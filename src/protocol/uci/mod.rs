@@ -1,0 +1,155 @@
+//! UCI, and UGI, which is the same dialect with a few more commands.
+
+mod adapter;
+mod go;
+mod report;
+
+use adapter::Simple;
+
+use super::{Dialect, Flow};
+use crate::engine::{Command, Event, Setting, Settings};
+use crate::game::{History, Position, quote};
+
+const HELP: &str = "\
+uci | ugi                        list the options
+isready                          answer readyok, even during a search
+setoption name NAME value VALUE  set an option; Game chooses the game
+ucinewgame | uginewgame          forget earlier searches
+position startpos|fen FEN [moves MOVE...]
+go [depth N] [nodes N] [movetime MS] [wtime MS] [btime MS] [winc MS] [binc MS]
+   [movestogo N] [mate N] [infinite] [ponder] [solve] [wld] [searchmoves MOVE...]
+go perft N                       count move sequences
+stop | ponderhit                 end the search, or start its clock
+d | eval | moves                 show the board, its evaluation, its legal moves
+query p1turn|gameover|result     ask about the game
+quit                             end the program
+";
+
+pub(super) struct Uci {
+    settings: Settings,
+    game: History,
+    printer: report::Printer,
+}
+
+impl Uci {
+    pub fn new(settings: Settings) -> Self {
+        Self { game: settings.game.start().into(), settings, printer: report::Printer::default() }
+    }
+
+    fn translate(&mut self, verb: &str, arguments: &[&str]) -> Result<Option<Command>, String> {
+        let echo = |text: String| Ok(Some(Command::Echo(text)));
+        match verb {
+            "position" => {
+                self.game = self.read_position(arguments)?;
+                Ok(Some(Command::SetPosition(self.game.clone())))
+            }
+            "go" => go::read(self.game.position(), arguments).map(Some),
+            "ugi" => echo(self.handshake(true)),
+            "uginewgame" => Ok(Some(Command::NewGame)),
+            "query" => echo(format!("response {}\n", self.query(arguments)?)),
+            "d" => echo(report::board(&self.game)),
+            "eval" => Ok(Some(Command::Evaluate)),
+            "moves" => echo(report::legal_moves(self.game.position())),
+            "help" => echo(HELP.to_owned()),
+            _ => Ok(match adapter::read_simple(verb, arguments)? {
+                Simple::Uci => Some(Command::Echo(self.handshake(false))),
+                Simple::SetOption { name, value } => Some(self.set_option(&name, &value)?),
+                Simple::Engine(command) => Some(command),
+                Simple::Ignored => None,
+            }),
+        }
+    }
+
+    fn handshake(&mut self, ugi: bool) -> String {
+        self.printer.ugi = ugi;
+        adapter::handshake(&self.settings.specs(), ugi)
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<Command, String> {
+        let setting = Setting::parse(name, value).map_err(|error| error.to_string())?;
+        if let Setting::Game(game) = setting {
+            self.game = game.start().into();
+        }
+        self.settings.apply(setting.clone());
+        Ok(Command::Set(setting))
+    }
+
+    fn read_position(&self, arguments: &[&str]) -> Result<History, String> {
+        let end = arguments.iter().position(|word| word.eq_ignore_ascii_case("moves"));
+        let (origin, moves) = arguments.split_at(end.unwrap_or(arguments.len()));
+        let is = |word: &str, keyword| word.eq_ignore_ascii_case(keyword);
+        let start = match origin {
+            [word] if is(word, "startpos") => self.settings.game.start(),
+            [word, fen @ ..] if is(word, "fen") => {
+                Position::from_fen(self.settings.game, &fen.join(" "))
+                    .map_err(|error| format!("bad {} position: {error}", self.settings.game))?
+            }
+            [word, extra, ..] if is(word, "startpos") => {
+                return Err(format!("expected moves after startpos, found {}", quote(extra)));
+            }
+            [word, ..] => return Err(format!("expected startpos or fen, found {}", quote(word))),
+            [] => return Err("position needs startpos or fen".to_owned()),
+        };
+        let mut game = History::new(start);
+        let moves = moves.get(1..).unwrap_or_default().join(" ");
+        game.play_list(&moves).map_err(|error| error.to_string())?;
+        Ok(game)
+    }
+
+    /// Player 1 is the side that moves first from the game's usual start.
+    fn query(&self, arguments: &[&str]) -> Result<String, String> {
+        let first = self.settings.game.first_mover();
+        Ok(match arguments.join(" ").to_lowercase().as_str() {
+            "p1turn" => (self.game.position().side() == first).to_string(),
+            "gameover" => self.game.outcome().is_some().to_string(),
+            "result" => match self.game.outcome().map(|outcome| outcome.winner) {
+                None => "none",
+                Some(None) => "draw",
+                Some(Some(winner)) if winner == first => "p1win",
+                Some(Some(_)) => "p2win",
+            }
+            .to_owned(),
+            other => {
+                return Err(format!(
+                    "unknown query {}; ask p1turn, gameover or result",
+                    quote(other)
+                ));
+            }
+        })
+    }
+}
+
+impl Dialect for Uci {
+    fn read(&mut self, line: &str, commands: &mut Vec<Command>) -> Flow {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let Some((verb, arguments)) = words.split_first() else { return Flow::Continue };
+        match verb.to_lowercase().as_str() {
+            "quit" => {
+                commands.push(Command::Stop);
+                return Flow::Quit;
+            }
+            comment if comment.starts_with('#') => {}
+            verb => match self.translate(verb, arguments) {
+                Ok(command) => commands.extend(command),
+                Err(message) => commands.push(Command::Echo(self.refusal(&message))),
+            },
+        }
+        Flow::Continue
+    }
+
+    fn write(&mut self, event: Event, output: &mut String) {
+        output.push_str(&match event {
+            Event::Progress(report) => self.printer.progress(&report),
+            Event::Done(report) => self.printer.done(&report),
+            Event::Counted(position, perft) => report::perft(&position, perft.as_ref()),
+            Event::Evaluated(score) => format!("eval cp {}\n", score.hundredths()),
+            Event::Pong => adapter::ready(),
+            Event::Echo(text) => text,
+            Event::Failed(message) => self.refusal(&message),
+        });
+    }
+
+    fn refusal(&self, message: &str) -> String {
+        adapter::info_string(format!("error: {message}"))
+    }
+}

@@ -1,0 +1,4 @@
+//! Files of positions and games.
+
+pub(crate) mod lines;
+pub mod positions;

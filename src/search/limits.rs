@@ -1,0 +1,92 @@
+//! What one search is asked to do.
+
+use std::time::Duration;
+
+use crate::game::Move;
+
+/// The deepest iteration, in plies.
+pub const MAX_DEPTH: u8 = 120;
+
+/// What a search is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// The best move and its score.
+    #[default]
+    Analyze,
+    /// A move in a game. Under a time limit, a forced one is played at once.
+    Play,
+    /// The exact score, as soon as it can be had.
+    Solve,
+    /// Only whether the position is won, drawn or lost, which is quicker to prove.
+    SolveWinDrawLoss,
+    /// The value of a plain Othello minimax to the given depth: a pass costs a ply, a finished
+    /// game scores its bare disc difference, and of equal moves the first in row order is best.
+    Minimax,
+}
+
+/// The mover's clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    /// The time left.
+    pub remaining: Duration,
+    /// What is added after each move.
+    pub increment: Duration,
+    /// The moves to make, this one included, before the clock is refilled.
+    pub moves_to_go: Option<u32>,
+}
+
+/// When a search ends. The first limit to be reached counts; with none, it goes on until the
+/// result is proven or it is stopped. Start from the default and set fields.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// What the search is for.
+    pub goal: Goal,
+    /// The last iteration, in plies.
+    pub depth: Option<u8>,
+    /// The positions to visit.
+    pub nodes: Option<u64>,
+    /// The time to spend on this move.
+    pub move_time: Option<Duration>,
+    /// The clock from which the search takes its share.
+    pub clock: Option<Clock>,
+    /// The time limits apply only from [`Signal::PonderHit`](super::Signal::PonderHit) on.
+    pub ponder: bool,
+    /// The moves to choose from. If none of them is legal, all legal moves are searched.
+    pub moves: Vec<Move>,
+    /// Takes the place of [`Options::multi_pv`](super::Options::multi_pv) for this search.
+    pub multi_pv: Option<usize>,
+}
+
+impl Limits {
+    /// A search to a fixed depth.
+    pub fn depth(plies: u8) -> Self {
+        Self { depth: Some(plies), ..Self::default() }
+    }
+
+    /// A search of a fixed number of positions.
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// A search for a fixed time.
+    pub fn move_time(time: Duration) -> Self {
+        Self { move_time: Some(time), ..Self::default() }
+    }
+
+    /// A search for the exact score.
+    pub fn solve() -> Self {
+        Self { goal: Goal::Solve, ..Self::default() }
+    }
+
+    /// Whether a move time or a clock is given.
+    pub fn is_timed(&self) -> bool {
+        self.move_time.is_some() || self.clock.is_some()
+    }
+
+    /// Whether a depth, a node count or a time is given.
+    pub fn is_bounded(&self) -> bool {
+        self.is_timed() || self.depth.is_some() || self.nodes.is_some()
+    }
+}

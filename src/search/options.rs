@@ -1,0 +1,36 @@
+//! The settings that outlast a search.
+
+use std::time::Duration;
+
+use crate::eval::Eval;
+
+/// How a [`Searcher`](super::Searcher) works. Start from the default and set fields.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The size of the transposition table in MiB.
+    pub hash: usize,
+    /// With one thread, a depth or node limit gives the same result on every run.
+    pub threads: usize,
+    /// How many of the best moves get a score and a line.
+    pub multi_pv: usize,
+    /// The front-end will ask for pondering, so somewhat more of the clock may be spent.
+    pub ponder: bool,
+    /// Time kept back on each move for the delay between engine and clock.
+    pub move_overhead: Duration,
+    /// The evaluation function.
+    pub eval: Eval,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            hash: 64,
+            threads: 1,
+            multi_pv: 1,
+            ponder: false,
+            move_overhead: Duration::from_millis(30),
+            eval: Eval::default(),
+        }
+    }
+}

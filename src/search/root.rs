@@ -1,0 +1,228 @@
+//! Iterative deepening, aspiration windows and MultiPV.
+
+use std::cmp::Reverse;
+
+use super::report::{DISTANT_WIN, INFINITY};
+use super::tree::{Node, Subtrees, Task};
+use super::{Bound, Goal, Line, MAX_DEPTH, Report, Score};
+use crate::eval::{PIECE, Value};
+use crate::game::Move;
+
+/// A forced move is searched this deep, for the sake of a score and a move to ponder on.
+const FORCED_MOVE_DEPTH: i32 = 4;
+/// Shallower iterations swing too much for a narrow window to pay.
+const ASPIRATION_DEPTH: i32 = 5;
+/// Solving an Othello position costs about as much as a search that stops this many plies short.
+const SOLVE_GAP: i32 = 9;
+/// Before a solve that is sure to follow, it is enough to order moves by one this far short.
+const PREPARATION_GAP: i32 = 12;
+
+/// The share of the target time after which no iteration is started, and the larger share for
+/// when the last one changed the best move or lowered its score.
+const SETTLED_SHARE: f64 = 0.55;
+const UNSETTLED_SHARE: f64 = 1.0;
+
+/// Runs one thread's search to its end.
+pub(super) fn search<'a>(task: &Task, tree: &mut dyn Subtrees<'a>) -> Report {
+    let legal = task.root().legal_moves();
+    let mut moves = legal.clone();
+    if legal.iter().any(|mv| task.limits.moves.contains(mv)) {
+        moves.retain(|mv| task.limits.moves.contains(mv));
+    }
+    let line = |moves, value, proven| Line {
+        moves,
+        score: Score(value),
+        bound: Bound::Exact,
+        proven,
+        depth: 0,
+    };
+    let lines = match legal.is_empty() {
+        true => vec![line(Vec::new(), tree.final_value(), true)],
+        false => moves.into_iter().map(|mv| line(vec![mv], -INFINITY, false)).collect(),
+    };
+    let wanted = task.limits.multi_pv.unwrap_or(task.options.multi_pv).clamp(1, lines.len());
+    let mut root = Root { task, horizon: tree.horizon(), tree, lines, wanted };
+    if !legal.is_empty() {
+        root.deepen(legal);
+    }
+    root.report()
+}
+
+struct Root<'r, 'a> {
+    task: &'r Task<'r>,
+    tree: &'r mut dyn Subtrees<'a>,
+    horizon: Option<i32>,
+    /// One for each move, the most promising first. The first `wanted` hold the latest results.
+    lines: Vec<Line>,
+    wanted: usize,
+}
+
+impl Root<'_, '_> {
+    fn deepen(&mut self, legal: Vec<Move>) {
+        let limits = self.task.limits;
+        let forced = legal.len() == 1 && limits.goal == Goal::Play && limits.is_timed();
+        let mut depth = 1;
+        loop {
+            let previous = self.lines[0].clone();
+            if limits.goal == Goal::Minimax {
+                self.lines.sort_by_key(|line| legal.iter().position(|&mv| mv == line.moves[0]));
+            }
+            if !self.iterate(depth) {
+                return;
+            }
+            if self.tree.control().is_leader() {
+                let report = self.report();
+                self.tree.control().announce(&report);
+            }
+
+            let best = &self.lines[0];
+            let unsettled = best.moves[0] != previous.moves[0]
+                || best.score.0 < previous.score.0 - self.margin();
+            let control = self.tree.control();
+            control.stop_after(if unsettled { UNSETTLED_SHARE } else { SETTLED_SHARE });
+            if control.stopped || (forced && depth >= FORCED_MOVE_DEPTH && !control.is_pondering())
+            {
+                return;
+            }
+            match self.next_depth(depth) {
+                Some(next) => depth = next,
+                None => return,
+            }
+        }
+    }
+
+    /// The iteration that follows the one to `depth`, if anything is left to find.
+    fn next_depth(&self, depth: i32) -> Option<i32> {
+        let limits = self.task.limits;
+        let last = i32::from(limits.depth.unwrap_or(MAX_DEPTH).min(MAX_DEPTH));
+        // Reductions can hide a quicker win, so the search goes a little past the one it has.
+        let settled = |line: &Line| match line.score.plies_to_end() {
+            Some(plies) => depth >= plies as i32 + 4 || limits.goal == Goal::SolveWinDrawLoss,
+            None => line.proven,
+        };
+        if depth >= last || self.lines[..self.wanted].iter().all(settled) {
+            return None;
+        }
+        let solving = matches!(limits.goal, Goal::Solve | Goal::SolveWinDrawLoss);
+        let gap = if solving { PREPARATION_GAP } else { SOLVE_GAP };
+        Some(match self.horizon {
+            Some(empties) if empties <= last && depth + gap >= empties => empties,
+            _ => depth + 1,
+        })
+    }
+
+    /// Finds the wanted lines at one depth, and tells whether it got through them all.
+    fn iterate(&mut self, depth: i32) -> bool {
+        let before = self.lines[..self.wanted].to_vec();
+        for rank in 0..self.wanted {
+            if !self.aspire(rank, depth) {
+                if self.wanted > 1 {
+                    // Lines of two depths cannot be ranked against each other.
+                    self.lines = before;
+                }
+                return false;
+            }
+            self.lines[..=rank].sort_by_key(|line| Reverse(line.score));
+        }
+        true
+    }
+
+    /// Finds the best of the lines from `rank` on, widening the window until it holds the value.
+    fn aspire(&mut self, rank: usize, depth: i32) -> bool {
+        let solving = self.solves_at(depth);
+        let mut margin = self.margin();
+        let guess = self.lines[rank].score.0;
+        let (mut alpha, mut beta) = if solving && self.task.limits.goal == Goal::SolveWinDrawLoss {
+            return self.search_window(rank, depth, -PIECE, PIECE).is_some();
+        } else if depth < ASPIRATION_DEPTH
+            || guess.abs() >= DISTANT_WIN
+            || self.task.limits.goal == Goal::Minimax
+        {
+            (-INFINITY, INFINITY)
+        } else if solving {
+            // Final scores are even, so this window holds exactly one.
+            let even = (guess + PIECE).div_euclid(2 * PIECE) * 2 * PIECE;
+            (even - PIECE, even + PIECE)
+        } else {
+            (guess - margin, guess + margin)
+        };
+        loop {
+            let Some(value) = self.search_window(rank, depth, alpha, beta) else { return false };
+            margin = if value.abs() >= DISTANT_WIN { 2 * INFINITY } else { 2 * margin };
+            (alpha, beta) = match value {
+                _ if alpha < value && value < beta => return true,
+                _ if solving => (value - PIECE, value + PIECE),
+                _ if value <= alpha => ((value - margin).max(-INFINITY), beta),
+                _ => (alpha, (value + margin).min(INFINITY)),
+            };
+        }
+    }
+
+    /// Searches the lines from `rank` on, and moves the best to that place. `None` if stopped.
+    fn search_window(
+        &mut self,
+        rank: usize,
+        depth: i32,
+        alpha: Value,
+        beta: Value,
+    ) -> Option<Value> {
+        let mut node = Node { alpha, beta, depth, ply: 0 };
+        let mut best = -INFINITY;
+        for index in rank..self.lines.len() {
+            let mv = self.lines[index].moves[0];
+            let value = self.tree.search_move(mv, node, index == rank);
+            if self.tree.control().stopped {
+                return None;
+            }
+            best = best.max(value);
+            if value > node.alpha {
+                let bound = if value < beta { Bound::Exact } else { Bound::Lower };
+                self.record(index, depth, value, bound);
+                if value < beta {
+                    self.lines[index].moves.splice(1.., self.tree.continuation());
+                }
+                self.lines[rank..=index].rotate_right(1);
+                if value >= beta {
+                    break;
+                }
+                node.alpha = value;
+            }
+        }
+        if best <= alpha {
+            self.record(rank, depth, best, Bound::Upper);
+        }
+        Some(best)
+    }
+
+    fn record(&mut self, index: usize, depth: i32, value: Value, bound: Bound) {
+        let forced_end = match bound {
+            Bound::Exact => value.abs() >= DISTANT_WIN,
+            Bound::Lower => value >= DISTANT_WIN,
+            Bound::Upper => value <= -DISTANT_WIN,
+        };
+        let proven = forced_end || self.solves_at(depth);
+        let line = &mut self.lines[index];
+        (line.score, line.bound, line.proven, line.depth) =
+            (Score(value), bound, proven, depth as u8);
+    }
+
+    fn solves_at(&self, depth: i32) -> bool {
+        self.horizon.is_some_and(|empties| depth >= empties)
+    }
+
+    /// A change of score that is more than the usual noise between iterations.
+    fn margin(&self) -> Value {
+        if self.task.root().game().is_othello() { 2 * PIECE } else { PIECE / 6 }
+    }
+
+    fn report(&mut self) -> Report {
+        let control = self.tree.control();
+        Report {
+            position: *self.task.root(),
+            lines: self.lines[..self.wanted].to_vec(),
+            nodes: control.total_nodes(),
+            elapsed: control.elapsed(),
+            hash_full: self.task.table.fullness(),
+        }
+    }
+}

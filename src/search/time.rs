@@ -1,0 +1,93 @@
+//! How much of the clock one move may take.
+
+use std::time::Duration;
+
+use super::{Clock, Limits, Options};
+use crate::game::{Position, Side};
+
+/// No limit is taken for longer than this, which keeps the arithmetic from overflowing.
+const LONGEST: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
+
+/// The moves for which a draughts clock has to last, at any stage of the game.
+const DRAUGHTS_MOVES_AHEAD: u32 = 26;
+/// From this many empties on, an Othello game is solved in next to no time.
+const OTHELLO_FREE_EMPTIES: u32 = 14;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Budget {
+    /// What a usual move should take. `None` means that all of `limit` is to be used.
+    pub target: Option<Duration>,
+    /// When the search is cut off.
+    pub limit: Duration,
+}
+
+impl Budget {
+    pub fn new(limits: &Limits, options: &Options, position: &Position) -> Option<Self> {
+        let fixed = limits
+            .move_time
+            .map(|time| time.min(LONGEST) - options.move_overhead.min(time.min(LONGEST) / 20));
+        let Some(clock) = limits.clock else {
+            return fixed.map(|limit| Self { target: None, limit });
+        };
+        let shared = Self::from_clock(clock, options, moves_ahead(position));
+        Some(Self { limit: shared.limit.min(fixed.unwrap_or(LONGEST)), ..shared })
+    }
+
+    fn from_clock(clock: Clock, options: &Options, moves_ahead: u32) -> Self {
+        let moves = clock.moves_to_go.unwrap_or(u32::MAX).clamp(1, moves_ahead);
+        let (remaining, increment) = (clock.remaining.min(LONGEST), clock.increment.min(LONGEST));
+        let overhead = options.move_overhead.min(LONGEST);
+        // Delays strike now and then, not on every move, so a few overheads are kept in reserve
+        // and the rest of the clock is shared out.
+        let reserve = (overhead * moves.min(4)).max(remaining / 50);
+        let spare = remaining.saturating_sub(reserve);
+        let mut target = (spare + increment * (moves - 1)) / moves;
+        if options.ponder {
+            target += target / 4;
+        }
+        let most = if moves == 1 { spare } else { spare / 2 };
+        Self { target: Some(target.min(most)), limit: (target * 4).min(most) }
+    }
+}
+
+/// The mover's moves that will need time, this one included.
+fn moves_ahead(position: &Position) -> u32 {
+    if !position.game().is_othello() {
+        return DRAUGHTS_MOVES_AHEAD;
+    }
+    let (width, height) = position.game().board_size();
+    let empties =
+        u32::from(width * height) - position.count(Side::Black) - position.count(Side::White);
+    empties.saturating_sub(OTHELLO_FREE_EMPTIES) / 2 + 2
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn budget(remaining: u64, increment: u64, moves_to_go: Option<u32>) -> Budget {
+        let [remaining, increment] = [remaining, increment].map(Duration::from_millis);
+        Budget::from_clock(Clock { remaining, increment, moves_to_go }, &Options::default(), 26)
+    }
+
+    #[test]
+    fn the_overhead_always_stays_on_the_clock() {
+        for remaining in [0, 1, 29, 31, 200, 1000, 60_000, u64::MAX] {
+            for increment in [0, 10, 5000, u64::MAX] {
+                for moves_to_go in [None, Some(0), Some(1), Some(2), Some(40)] {
+                    let Budget { target, limit } = budget(remaining, increment, moves_to_go);
+                    assert!(limit <= Duration::from_millis(remaining.saturating_sub(30)));
+                    assert!(target <= Some(limit));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn increments_and_a_near_refill_buy_time() {
+        let plain = budget(60_000, 0, None).target;
+        assert!(plain > Some(Duration::from_secs(2)) && plain < Some(Duration::from_secs(3)));
+        assert!(budget(60_000, 1000, None).target > plain);
+        assert!(budget(60_000, 0, Some(5)).target > Some(Duration::from_secs(10)));
+    }
+}
