@@ -100,7 +100,7 @@ impl<V: Variant> Board<V> {
 /// Sends the legal captures of the kings and of `men` to `sink`.
 #[inline(never)]
 pub(super) fn walk<V: Variant>(board: &Board<V>, men: V::Bits, sink: impl Sink<V::Bits>) {
-    let mut walker = Walker { board, sink, from: 0, best_rank: 0, seen: BTreeSet::new() };
+    let mut walker = Walker { board, sink, from: 0, best_rank: 0, seen: None };
     let start = |piece: V::Bits, rank| Trail {
         captured: V::Bits::NONE,
         empty: board.empty() | piece,
@@ -159,7 +159,7 @@ struct Walker<'a, V: Variant, S> {
     sink: S,
     from: u8,
     best_rank: u64,
-    seen: BTreeSet<Visit<V::Bits>>,
+    seen: Option<BTreeSet<Visit<V::Bits>>>,
 }
 
 impl<V: Variant, S: Sink<V::Bits>> Walker<'_, V, S> {
@@ -170,23 +170,19 @@ impl<V: Variant, S: Sink<V::Bits>> Walker<'_, V, S> {
         }
         let side = self.board.side;
         let crowns = (at & Board::<V>::crowning_row(side)).any();
-        let mut went_on = false;
-        if const { V::SPEC.rules.crown_in_passing } && crowns {
-            went_on = self.king(at, Directions::ALL, trail);
+        let went_on = if const { V::SPEC.rules.crown_in_passing } && crowns {
+            self.king(at, Directions::ALL, trail)
         } else {
             let prey = self.board.prey_of_men() ^ trail.captured;
-            let allowed = Board::<V>::SPEC.rules.man_captures(side);
-            each_direction!(D in V::SPEC.rules.captures => {
-                let victim = step::<V, D>(at) & prey;
-                let landing = step::<V, D>(victim) & trail.empty;
-                if landing.any() && allowed.contains(D) {
-                    went_on = true;
-                    let trail = self.take(trail, victim);
-                    self.sink.touch(trail.victims, landing);
-                    self.man(landing, &trail);
-                }
-            });
-        }
+            let landings = Board::<V>::jumps(side, at, prey, trail.empty);
+            for landing in landings.indices() {
+                // Steps are equal shifts, so the victim's bit is halfway.
+                let trail = self.take(trail, V::Bits::bit(at.first().midpoint(landing)));
+                self.sink.touch(trail.victims, V::Bits::bit(landing));
+                self.man(V::Bits::bit(landing), &trail);
+            }
+            landings.any()
+        };
         if !went_on && trail.victims > 0 {
             self.finish(at, crowns, trail);
         }
@@ -289,8 +285,8 @@ impl<V: Variant, S: Sink<V::Bits>> Walker<'_, V, S> {
         trail: &Trail<V::Bits>,
     ) -> bool {
         #[cold]
-        fn is_new<B: Bits>(seen: &mut BTreeSet<Visit<B>>, visit: Visit<B>) -> bool {
-            seen.insert(visit)
+        fn is_new<B: Bits>(seen: &mut Option<BTreeSet<Visit<B>>>, visit: Visit<B>) -> bool {
+            seen.get_or_insert_default().insert(visit)
         }
         trail.victims >= LONG_CAPTURE
             && !self.sink.wants_every_route()

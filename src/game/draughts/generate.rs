@@ -4,95 +4,18 @@
 //! settle those. The rest is left to [`capture`](super::capture), which follows each route.
 
 use super::capture::{self, Collect};
-use super::geometry::{each_direction, offset, opposite, slide, step};
+use super::geometry::{Direction, each_direction, offset, opposite, slide, step};
 use super::spec::Priority;
 use super::{Board, Goal, Move, Variant};
 use crate::game::{Bits, Duplicates, Side};
 
+/// The side to move as a constant, so that the directions of its men are constants too.
 const fn side(white: bool) -> Side {
     if white { Side::White } else { Side::Black }
 }
 
-/// Receives the moves of a position.
-trait Output<V: Variant> {
-    /// Men arrive on each of `targets`, by a step or a jump that moves the bit index by `shift`.
-    fn men<const JUMP: bool>(&mut self, targets: V::Bits, shift: i32, crowning_row: V::Bits);
-    /// Each of `kings` makes its quiet moves.
-    fn kings(&mut self, kings: V::Bits, empty: V::Bits);
-    /// The captures have to be followed one by one. `men` are those that can jump.
-    fn routes(&mut self, board: &Board<V>, men: V::Bits);
-}
-
-struct List<'a, B> {
-    moves: &'a mut Vec<Move<B>>,
-    duplicates: Duplicates,
-}
-
-impl<V: Variant> Output<V> for List<'_, V::Bits> {
-    #[inline(always)]
-    fn men<const JUMP: bool>(&mut self, targets: V::Bits, shift: i32, crowning_row: V::Bits) {
-        for to in targets.indices() {
-            let behind = to.wrapping_sub(shift as u8);
-            let crowns = (V::Bits::bit(to) & crowning_row).any();
-            self.moves.push(match JUMP {
-                true => {
-                    let from = behind.wrapping_sub(shift as u8);
-                    Move { captured: V::Bits::bit(behind), from, to, crowns }
-                }
-                false => Move { captured: V::Bits::NONE, from: behind, to, crowns },
-            });
-        }
-    }
-
-    #[inline(always)]
-    fn kings(&mut self, kings: V::Bits, empty: V::Bits) {
-        for from in kings.indices() {
-            let mut targets = V::Bits::NONE;
-            each_direction!(D in V::SPEC.rules.moves => {
-                targets |= king_targets::<V, D>(V::Bits::bit(from), empty);
-            });
-            for to in targets.indices() {
-                self.moves.push(Move { captured: V::Bits::NONE, from, to, crowns: false });
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn routes(&mut self, board: &Board<V>, men: V::Bits) {
-        capture::walk(board, men, Collect::new(self.moves, self.duplicates));
-    }
-}
-
-struct Count<'a, B> {
-    moves: u32,
-    scratch: List<'a, B>,
-}
-
-impl<V: Variant> Output<V> for Count<'_, V::Bits> {
-    #[inline(always)]
-    fn men<const JUMP: bool>(&mut self, targets: V::Bits, _: i32, _: V::Bits) {
-        self.moves += targets.count();
-    }
-
-    /// Kings block each other, so in one direction no two of them reach the same square.
-    #[inline(always)]
-    fn kings(&mut self, kings: V::Bits, empty: V::Bits) {
-        each_direction!(D in V::SPEC.rules.moves => {
-            self.moves += king_targets::<V, D>(kings, empty).count();
-        });
-    }
-
-    #[inline(always)]
-    fn routes(&mut self, board: &Board<V>, men: V::Bits) {
-        let start = self.scratch.moves.len();
-        self.scratch.routes(board, men);
-        self.moves = (self.scratch.moves.len() - start) as u32;
-        self.scratch.moves.truncate(start);
-    }
-}
-
 #[inline(always)]
-fn king_targets<V: Variant, const D: usize>(kings: V::Bits, empty: V::Bits) -> V::Bits {
+fn king_targets<V: Variant, const D: Direction>(kings: V::Bits, empty: V::Bits) -> V::Bits {
     if const { V::SPEC.rules.kings_fly() } {
         slide::<V, D>(kings, empty) & empty
     } else {
@@ -103,7 +26,11 @@ fn king_targets<V: Variant, const D: usize>(kings: V::Bits, empty: V::Bits) -> V
 impl<V: Variant> Board<V> {
     #[inline(always)]
     pub(super) fn append_moves(&self, duplicates: Duplicates, moves: &mut Vec<Move<V::Bits>>) {
-        self.moves(&mut List { moves, duplicates });
+        match self.side {
+            _ if self.is_broken_through() => {}
+            Side::White => self.append::<true>(duplicates, moves),
+            Side::Black => self.append::<false>(duplicates, moves),
+        }
     }
 
     #[inline(always)]
@@ -112,26 +39,24 @@ impl<V: Variant> Board<V> {
         duplicates: Duplicates,
         scratch: &mut Vec<Move<V::Bits>>,
     ) -> usize {
-        let mut count = Count { moves: 0, scratch: List { moves: scratch, duplicates } };
-        self.moves(&mut count);
-        count.moves as usize
+        match self.side {
+            _ if self.is_broken_through() => 0,
+            Side::White => self.count::<true>(duplicates, scratch),
+            Side::Black => self.count::<false>(duplicates, scratch),
+        }
     }
 
     /// Whether the side to move has a capture, and so must make one.
     #[inline(always)]
     pub fn can_capture(&self) -> bool {
-        let men = self.own & !self.kings;
-        let by_men = match self.side {
-            Side::White => self.landings::<true>(men),
-            Side::Black => self.landings::<false>(men),
-        };
-        by_men.any() || self.king_can_capture()
+        Self::jumps(self.side, self.men(), self.prey_of_men(), self.empty()).any()
+            || self.king_can_capture()
     }
 
     /// Whether the side to move has a move that takes nothing, were it free to make one.
     #[inline(always)]
     pub fn has_quiet_move(&self) -> bool {
-        let (mut targets, men, kings) = (V::Bits::NONE, self.own & !self.kings, self.free_kings());
+        let (mut targets, men, kings) = (V::Bits::NONE, self.men(), self.free_kings());
         let forward = Self::SPEC.rules.moves.not_backward(self.side);
         each_direction!(D in V::SPEC.rules.moves => {
             targets |= step::<V, D>(if forward.contains(D) { men | kings } else { kings });
@@ -146,69 +71,113 @@ impl<V: Variant> Board<V> {
     }
 
     #[inline(always)]
-    fn moves(&self, output: &mut impl Output<V>) {
-        match self.side {
-            _ if self.is_broken_through() => {}
-            Side::White => self.moves_of::<true>(output),
-            Side::Black => self.moves_of::<false>(output),
-        }
-    }
-
-    #[inline(always)]
-    fn moves_of<const WHITE: bool>(&self, output: &mut impl Output<V>) {
-        let (men, empty, prey) = (self.own & !self.kings, self.empty(), self.prey_of_men());
-        let crowning_row = Self::crowning_row(side(WHITE));
-        let landings = self.landings::<WHITE>(men);
-        let king_can_capture = self.king_can_capture();
-
-        if landings.none() && !king_can_capture {
-            each_direction!(D in V::SPEC.rules.moves.not_backward(side(WHITE)) => {
-                output.men::<false>(step::<V, D>(men) & empty, offset::<V, D>(), crowning_row);
-            });
-            if (self.own & self.kings).any() {
-                output.kings(self.free_kings(), empty);
-            }
-        } else if !king_can_capture && self.jumps_are_single_and_equal::<WHITE>(landings) {
+    fn append<const WHITE: bool>(&self, duplicates: Duplicates, moves: &mut Vec<Move<V::Bits>>) {
+        let (men, empty, prey) = (self.men(), self.empty(), self.prey_of_men());
+        let crowns = |to| (V::Bits::bit(to) & Self::crowning_row(side(WHITE))).any();
+        let landings = Self::jumps(side(WHITE), men, prey, empty);
+        if self.needs_routes::<WHITE>(landings) {
+            self.append_routes::<WHITE>(duplicates, moves);
+        } else if landings.any() {
             each_direction!(D in V::SPEC.rules.man_captures(side(WHITE)) => {
-                let targets = step::<V, D>(step::<V, D>(men) & prey) & empty;
-                output.men::<true>(targets, offset::<V, D>(), crowning_row);
+                for to in (step::<V, D>(step::<V, D>(men) & prey) & empty).indices() {
+                    let victim = to.wrapping_sub(offset::<V, D>() as u8);
+                    let from = victim.wrapping_sub(offset::<V, D>() as u8);
+                    moves.push(Move { captured: V::Bits::bit(victim), from, to, crowns: crowns(to) });
+                }
             });
         } else {
-            let mut jumpers = V::Bits::NONE;
-            each_direction!(D in V::SPEC.rules.man_captures(side(WHITE)) => {
-                const BACK: usize = opposite(D);
-                jumpers |= step::<V, BACK>(step::<V, BACK>(empty) & prey);
+            each_direction!(D in V::SPEC.rules.moves.not_backward(side(WHITE)) => {
+                for to in (step::<V, D>(men) & empty).indices() {
+                    let from = to.wrapping_sub(offset::<V, D>() as u8);
+                    moves.push(Move { captured: V::Bits::NONE, from, to, crowns: crowns(to) });
+                }
             });
-            output.routes(self, jumpers & men);
+            for from in self.free_kings().indices() {
+                let mut targets = V::Bits::NONE;
+                each_direction!(D in V::SPEC.rules.moves => {
+                    targets |= king_targets::<V, D>(V::Bits::bit(from), empty);
+                });
+                for to in targets.indices() {
+                    moves.push(Move { captured: V::Bits::NONE, from, to, crowns: false });
+                }
+            }
         }
     }
 
-    /// Whether no man can jump on from `landings`, and no victim counts for more than another.
+    /// Counts both jumps and quiet moves, since whether there is a jump is hard to predict.
     #[inline(always)]
-    fn jumps_are_single_and_equal<const WHITE: bool>(&self, landings: V::Bits) -> bool {
-        let mut exceptions = self.landings::<WHITE>(landings);
+    fn count<const WHITE: bool>(
+        &self,
+        duplicates: Duplicates,
+        scratch: &mut Vec<Move<V::Bits>>,
+    ) -> usize {
+        let (men, empty, prey) = (self.men(), self.empty(), self.prey_of_men());
+        if self.needs_routes::<WHITE>(Self::jumps(side(WHITE), men, prey, empty)) {
+            let start = scratch.len();
+            self.append_routes::<WHITE>(duplicates, scratch);
+            let count = scratch.len() - start;
+            scratch.truncate(start);
+            return count;
+        }
+        let (mut jumps, mut quiet) = (0, 0);
+        each_direction!(D in V::SPEC.rules.man_captures(side(WHITE)) => {
+            jumps += (step::<V, D>(step::<V, D>(men) & prey) & empty).count();
+        });
+        each_direction!(D in V::SPEC.rules.moves.not_backward(side(WHITE)) => {
+            quiet += (step::<V, D>(men) & empty).count();
+        });
+        if (self.own & self.kings).any() {
+            // Kings block each other, so in one direction no two of them reach the same square.
+            each_direction!(D in V::SPEC.rules.moves => {
+                quiet += king_targets::<V, D>(self.free_kings(), empty).count();
+            });
+        }
+        std::hint::select_unpredictable(jumps == 0, quiet, jumps) as usize
+    }
+
+    #[inline(always)]
+    fn append_routes<const WHITE: bool>(
+        &self,
+        duplicates: Duplicates,
+        moves: &mut Vec<Move<V::Bits>>,
+    ) {
+        let mut jumpers = V::Bits::NONE;
+        each_direction!(D in V::SPEC.rules.man_captures(side(WHITE)) => {
+            const BACK: Direction = opposite(D);
+            jumpers |= step::<V, BACK>(step::<V, BACK>(self.empty()) & self.prey_of_men());
+        });
+        capture::walk(self, jumpers & self.men(), Collect::new(moves, duplicates));
+    }
+
+    /// Whether there is more to the captures than the men's single jumps to `landings`: a king
+    /// can capture, a man can jump on, or one victim counts for more than another.
+    #[inline(always)]
+    fn needs_routes<const WHITE: bool>(&self, landings: V::Bits) -> bool {
+        let mut exceptions = Self::jumps(side(WHITE), landings, self.prey_of_men(), self.empty());
         if const { V::SPEC.rules.crown_in_passing } {
             exceptions |= landings & Self::crowning_row(side(WHITE));
         }
-        if const {
+        let kings_count = const {
             matches!(
                 V::SPEC.rules.priority,
                 Priority::MostPiecesThenKings | Priority::Frisian | Priority::Italian
             )
-        } {
-            exceptions |= self.prey_of_men() & self.kings;
-        }
-        exceptions.none()
+        };
+        exceptions.any()
+            || (kings_count && (self.prey_of_men() & self.kings).any() && landings.any())
+            || self.king_can_capture()
     }
 
-    /// Where men that stood on `men` would land after one jump.
+    /// Where `men` of `side` land after one jump.
     #[inline(always)]
-    fn landings<const WHITE: bool>(&self, men: V::Bits) -> V::Bits {
-        let (mut landings, prey) = (V::Bits::NONE, self.prey_of_men());
-        each_direction!(D in V::SPEC.rules.man_captures(side(WHITE)) => {
-            landings |= step::<V, D>(step::<V, D>(men) & prey);
+    pub(super) fn jumps(side: Side, men: V::Bits, prey: V::Bits, empty: V::Bits) -> V::Bits {
+        let (mut landings, allowed) = (V::Bits::NONE, Self::SPEC.rules.man_captures(side));
+        each_direction!(D in V::SPEC.rules.captures => {
+            if allowed.contains(D) {
+                landings |= step::<V, D>(step::<V, D>(men) & prey);
+            }
         });
-        landings & self.empty()
+        landings & empty
     }
 
     #[inline(always)]
@@ -226,6 +195,11 @@ impl<V: Variant> Board<V> {
             landings |= step::<V, D>(step::<V, D>(reach) & self.other);
         });
         (landings & empty).any()
+    }
+
+    #[inline(always)]
+    fn men(&self) -> V::Bits {
+        self.own & !self.kings
     }
 
     #[inline(always)]

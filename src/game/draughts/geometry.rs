@@ -27,6 +27,7 @@ impl Directions {
     pub const ORTHOGONAL: Self = Self(0xf0);
     pub const ALL: Self = Self(0xff);
 
+    #[inline(always)]
     pub(super) const fn contains(self, direction: Direction) -> bool {
         self.0 >> direction & 1 != 0
     }
@@ -35,11 +36,13 @@ impl Directions {
         self.0 & 0b1100_0000 != 0
     }
 
+    #[inline(always)]
     pub(super) const fn without(self, direction: Direction) -> Self {
         Self(self.0 & !(1 << direction))
     }
 
     /// Those that do not lead back towards this side's home.
+    #[inline(always)]
     pub(super) const fn not_backward(self, side: Side) -> Self {
         match side {
             Side::White => Self(self.0 & 0b1101_0101),

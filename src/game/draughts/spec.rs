@@ -45,6 +45,7 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
+    #[inline(always)]
     pub(super) const fn man_captures(&self, side: Side) -> Directions {
         if self.men_capture_backward { self.captures } else { self.captures.not_backward(side) }
     }

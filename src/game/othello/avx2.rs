@@ -1,4 +1,4 @@
-//! Mobility and flips with the four lines side by side in one AVX2 register.
+//! Mobility and flips with four lines, or four positions, side by side in one AVX2 register.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::{
@@ -27,23 +27,79 @@ pub(super) fn flips(_: Avx2, own: u64, other: u64, rays: &Rays) -> u64 {
     unsafe { flips_kernel(own, other, rays) }
 }
 
+/// The mover's discs, the opponent's discs and the opponent's replies after each of four moves,
+/// which are given as single bits, or 0 for none.
+#[inline(always)]
+pub(super) fn successors(
+    _: Avx2,
+    own: u64,
+    other: u64,
+    moves: [u64; 4],
+    board: u64,
+) -> [[u64; 4]; 3] {
+    // SAFETY: a value of `Avx2` exists only where the CPU has AVX2.
+    unsafe { successors_kernel(own, other, moves, board) }
+}
+
 #[target_feature(enable = "avx2")]
 #[inline]
 fn outflanking_kernel(own: u64, other: u64) -> u64 {
-    let (one, two) = (steps(1), steps(2));
-    let own = splat(own);
+    let [up, down] = anchored_runs(own, other);
+    union(or(shift_up(up, steps(1)), shift_down(down, steps(1))))
+}
+
+/// For each line, the runs of `other` that lead up from a disc of `own`, and those that lead down.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn anchored_runs(own: u64, other: u64) -> [__m256i; 2] {
     let inner = and(splat(other), cast([INNER_FILES, u64::MAX, INNER_FILES, INNER_FILES]));
-    let pairs_up = and(inner, shift_up(inner, one));
-    let pairs_down = shift_down(pairs_up, one);
-    let mut up = and(inner, shift_up(own, one));
-    let mut down = and(inner, shift_down(own, one));
-    up = or(up, and(inner, shift_up(up, one)));
-    down = or(down, and(inner, shift_down(down, one)));
+    runs(splat(own), inner, inner, steps(1))
+}
+
+/// The runs within `above` that lead up from `starts`, and those within `below` that lead down.
+/// A run is at most six long: two single steps, then two double steps.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn runs(starts: __m256i, above: __m256i, below: __m256i, step: __m256i) -> [__m256i; 2] {
+    let double = _mm256_add_epi64(step, step);
+    let pairs_up = and(above, shift_up(above, step));
+    let pairs_down = and(below, shift_down(below, step));
+    let mut up = and(above, shift_up(starts, step));
+    let mut down = and(below, shift_down(starts, step));
+    up = or(up, and(above, shift_up(up, step)));
+    down = or(down, and(below, shift_down(down, step)));
     for _ in 0..2 {
-        up = or(up, and(pairs_up, shift_up(up, two)));
-        down = or(down, and(pairs_down, shift_down(down, two)));
+        up = or(up, and(pairs_up, shift_up(up, double)));
+        down = or(down, and(pairs_down, shift_down(down, double)));
     }
-    union(or(shift_up(up, one), shift_down(down, one)))
+    [up, down]
+}
+
+/// Here each lane holds a position, not a line.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn successors_kernel(own: u64, other: u64, moves: [u64; 4], board: u64) -> [[u64; 4]; 3] {
+    let [leading_up, leading_down]: [[u64; 4]; 2] = cast(anchored_runs(own, other));
+    let moves: __m256i = cast(moves);
+    let mut flipped = splat(0);
+    for line in 0..4 {
+        // A run that leads down from our disc is flipped by a move below it, going up.
+        let (above, below) = (splat(leading_down[line]), splat(leading_up[line]));
+        let [up, down] = runs(moves, above, below, splat(STEPS[line].into()));
+        flipped = or(flipped, or(up, down));
+    }
+    let unused = _mm256_cmpeq_epi64(moves, splat(0));
+    let movers = and_not(unused, or(or(splat(own), moves), flipped));
+    let others = and_not(unused, xor(splat(other), flipped));
+
+    let mut ends = splat(0);
+    for step in STEPS {
+        let inner = if step == 8 { movers } else { and(movers, splat(INNER_FILES)) };
+        let step = splat(step.into());
+        let [up, down] = runs(others, inner, inner, step);
+        ends = or(ends, or(shift_up(up, step), shift_down(down, step)));
+    }
+    cast([movers, others, and_not(or(movers, others), and(ends, splat(board)))])
 }
 
 #[target_feature(enable = "avx2")]

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Deref;
 
-use super::{all_squares, flips, mobility};
+use super::{Successors, all_squares, flips, mobility};
 use crate::cpu::Cpu;
 use crate::game::position::MoveLayout;
 use crate::game::{
@@ -167,6 +167,35 @@ impl<const N: u8> Game for Board<N> {
             0 => usize::from(self.opponent_can_move(cpu)),
             squares => squares.count_ones() as usize,
         }
+    }
+
+    #[inline(always)]
+    fn count_move_pairs(
+        &self,
+        cpu: impl Cpu,
+        duplicates: Duplicates,
+        scratch: &mut Vec<Move>,
+    ) -> usize {
+        let mut squares = mobility::<N>(cpu, self.own, self.other);
+        if squares == 0 {
+            return mobility::<N>(cpu, self.other, self.own).count_ones() as usize;
+        }
+        let mut pairs = 0;
+        while squares != 0 {
+            let four = Successors::<N>::take_four(cpu, self.own, self.other, &mut squares);
+            for lane in 0..4 {
+                pairs += four.replies[lane].count_ones() as usize;
+                if four.replies[lane] == 0 && four.movers[lane] != 0 {
+                    let next = Discs {
+                        own: four.others[lane],
+                        other: four.movers[lane],
+                        side: !self.side,
+                    };
+                    pairs += Self(next).count_moves(cpu, duplicates, scratch);
+                }
+            }
+        }
+        pairs
     }
 
     #[inline(always)]

@@ -101,6 +101,40 @@ pub(crate) fn flips(cpu: impl Cpu, own: u64, other: u64, square: u8) -> u64 {
     portable::flips(own, other, rays)
 }
 
+/// The positions after up to four moves, and the replies to each. Unused lanes are empty boards.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Successors<const N: u8> {
+    /// The discs of the side that has moved.
+    pub movers: [u64; 4],
+    pub others: [u64; 4],
+    pub replies: [u64; 4],
+}
+
+impl<const N: u8> Successors<N> {
+    /// Plays the lowest four of the legal `moves`, and removes them from that set.
+    #[inline(always)]
+    pub fn take_four(cpu: impl Cpu, own: u64, other: u64, moves: &mut u64) -> Self {
+        let mut bits = [0; 4];
+        for bit in &mut bits {
+            *bit = *moves & moves.wrapping_neg();
+            *moves ^= *bit;
+        }
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = cpu.avx2() {
+            let [movers, others, replies] =
+                avx2::successors(avx2, own, other, bits, const { all_squares(N) });
+            return Self { movers, others, replies };
+        }
+        let mut four = Self { movers: [0; 4], others: [0; 4], replies: [0; 4] };
+        for (lane, bit) in bits.into_iter().enumerate().take_while(|&(_, bit)| bit != 0) {
+            let flipped = flips(cpu, own, other, bit.trailing_zeros() as u8);
+            (four.movers[lane], four.others[lane]) = (own ^ flipped ^ bit, other ^ flipped);
+            four.replies[lane] = mobility::<N>(cpu, four.others[lane], four.movers[lane]);
+        }
+        four
+    }
+}
+
 #[cfg(all(test, target_arch = "x86_64"))]
 mod tests {
     use rand::rngs::StdRng;
@@ -121,6 +155,13 @@ mod tests {
             let own = filled[round % 4] & colour[round % 3];
             let other = filled[round % 4] ^ own;
             assert_eq!(mobility::<8>(avx2, own, other), mobility::<8>(Portable, own, other));
+            let mut moves = [mobility::<8>(Portable, own, other); 2];
+            while moves[0] != 0 {
+                assert_eq!(
+                    Successors::<8>::take_four(avx2, own, other, &mut moves[0]),
+                    Successors::<8>::take_four(Portable, own, other, &mut moves[1]),
+                );
+            }
             for square in (!(own | other)).indices() {
                 assert_eq!(flips(avx2, own, other, square), flips(Portable, own, other, square));
             }
