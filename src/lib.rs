@@ -25,6 +25,8 @@ mod search;
 #[doc(hidden)]
 pub mod analysis;
 #[doc(hidden)]
+pub mod arena;
+#[doc(hidden)]
 pub mod cpu;
 #[doc(hidden)]
 pub mod protocol;

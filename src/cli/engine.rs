@@ -7,6 +7,28 @@ use damello::protocol::{self, Protocol, Setup};
 
 use super::args::{LimitArgs, OptionArgs};
 
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Runs the engine over UCI or UGI
+    #[command(
+        visible_alias = "ugi",
+        after_help = "Example:\n  damello uci --game english --hash 256"
+    )]
+    Uci(Args),
+    /// Runs the engine over GTP
+    #[command(after_help = "Example:\n  damello gtp --movetime 500")]
+    Gtp(Args),
+}
+
+impl Command {
+    pub fn run(&self) -> anyhow::Result<()> {
+        match self {
+            Self::Uci(args) => run(Protocol::Uci, args),
+            Self::Gtp(args) => run(Protocol::Gtp, args),
+        }
+    }
+}
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The game to start with [default: othello]

@@ -1,14 +1,12 @@
 //! The command line: one file for each subcommand.
 
-mod analyze;
 mod args;
-mod batch;
 mod bench;
 mod engine;
 mod games;
 mod moves;
 mod perft;
-mod solve;
+mod study;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -34,20 +32,13 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Runs the engine over UCI or UGI
-    #[command(
-        visible_alias = "ugi",
-        after_help = "Example:\n  damello uci --game english --hash 256"
-    )]
-    Uci(engine::Args),
-    /// Runs the engine over GTP
-    #[command(after_help = "Example:\n  damello gtp --movetime 500")]
-    Gtp(engine::Args),
+    #[command(flatten)]
+    Engine(engine::Command),
     Games(games::Args),
     Moves(moves::Args),
     Perft(perft::Args),
-    Analyze(analyze::Args),
-    Solve(solve::Args),
+    #[command(flatten)]
+    Study(study::Command),
     Bench(bench::Args),
 }
 
@@ -77,13 +68,11 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
         None => engine::run(Protocol::Auto, &cli.engine),
-        Some(Command::Uci(args)) => engine::run(Protocol::Uci, &args),
-        Some(Command::Gtp(args)) => engine::run(Protocol::Gtp, &args),
+        Some(Command::Engine(command)) => command.run(),
         Some(Command::Games(args)) => games::run(&args),
         Some(Command::Moves(args)) => moves::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
-        Some(Command::Analyze(args)) => analyze::run(&args),
-        Some(Command::Solve(args)) => solve::run(&args),
+        Some(Command::Study(command)) => command.run(),
         Some(Command::Bench(args)) => bench::run(&args),
     }
 }

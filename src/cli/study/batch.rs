@@ -10,8 +10,8 @@ use damello::record::positions;
 use damello::{Goal, History, Limits, Line, Observer, Report, Searcher};
 use indicatif::ProgressBar;
 
-use super::args::{LimitArgs, OptionArgs, PositionArgs};
-use super::{Reported, complain};
+use crate::cli::args::{LimitArgs, OptionArgs, PositionArgs};
+use crate::cli::{Reported, complain, print_json};
 
 #[derive(clap::Args)]
 #[group(id = "batch")]
@@ -92,7 +92,7 @@ impl Batch<'_> {
         let summary =
             Summary::new(&report, limits.multi_pv.unwrap_or(self.searcher.options().multi_pv) > 1);
         self.progress.0.suspend(|| match self.args.json {
-            true => super::print_json(&summary),
+            true => print_json(&summary),
             false => Ok(writeln!(io::stdout(), "{summary}")?),
         })?;
 
