@@ -31,6 +31,16 @@ impl History {
         Self { positions: vec![start], moves: Vec::new() }
     }
 
+    /// A game of moves that are known to be legal.
+    pub(crate) fn of_legal_moves(start: Position, moves: impl Iterator<Item = Move>) -> Self {
+        let mut history = Self::new(start);
+        for mv in moves.take(MAX_GAME_PLIES) {
+            history.positions.push(history.position().after(mv));
+            history.moves.push(mv);
+        }
+        history
+    }
+
     /// The game being played.
     pub fn game(&self) -> GameKind {
         self.position().game()
@@ -59,16 +69,8 @@ impl History {
 
     /// Reads a move and plays it, after a forced Othello pass if that was left out.
     pub fn play_text(&mut self, text: &str) -> Result<(), MoveError> {
-        let position = *self.position();
-        match position.read_move(text) {
-            Ok(mv) => self.push(mv, position.after(mv)),
-            Err(_) if position.must_pass() => {
-                let mv = position.after(Move::PASS).read_move(text)?;
-                self.play(Move::PASS)?;
-                self.play(mv)
-            }
-            Err(error) => Err(error),
-        }
+        let (pass, mv) = self.position().read_next(text)?;
+        pass.into_iter().chain([mv]).try_for_each(|mv| self.push(mv, self.position().after(mv)))
     }
 
     /// Plays a list of moves: all of them, or none if one is refused.

@@ -180,11 +180,31 @@ impl Position {
         }
     }
 
+    /// Reads a move, and gives it with the forced Othello pass before it, if that was left out.
+    pub(crate) fn read_next(&self, text: &str) -> Result<(Option<Move>, Move), MoveError> {
+        match self.read_move(text) {
+            Err(_) if self.must_pass() => {
+                Ok((Some(Move::PASS), self.after(Move::PASS).read_move(text)?))
+            }
+            read => Ok((None, read?)),
+        }
+    }
+
     /// A legal move in the game's own notation, as short as is unambiguous.
     pub fn write_move(&self, mv: Move) -> String {
+        let mut text = String::new();
+        self.append_move(mv, &mut text);
+        text
+    }
+
+    /// As [`write_move`](Self::write_move), at the end of `text`.
+    pub(crate) fn append_move(&self, mv: Move, text: &mut String) {
         match self.game.family() {
-            Family::Othello { .. } => mv.othello().to_string(),
-            Family::Draughts(spec) => draughts::write_move(spec, self, mv.draughts()),
+            Family::Othello { .. } => match mv.othello().square() {
+                Some(square) => square.append_to(text),
+                None => text.push_str("pass"),
+            },
+            Family::Draughts(spec) => draughts::write_move(spec, self, mv.draughts(), text),
         }
     }
 

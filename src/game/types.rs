@@ -54,12 +54,27 @@ impl Square {
         let rank = text[1..].parse::<u8>().ok()?.checked_sub(1)?;
         Some(Self { file: letter.to_ascii_lowercase() - b'a', rank })
     }
+
+    /// Writes what `Display` does, without the cost of formatting.
+    pub(crate) fn append_to(self, text: &mut String) {
+        text.push(char::from(b'a'.saturating_add(self.file)));
+        append_number(u32::from(self.rank) + 1, text);
+    }
+}
+
+pub(super) fn append_number(number: u32, text: &mut String) {
+    if number >= 10 {
+        append_number(number / 10, text);
+    }
+    text.push(char::from(b'0' + (number % 10) as u8));
 }
 
 /// Algebraic notation, such as `f5`.
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", char::from(b'a'.saturating_add(self.file)), u16::from(self.rank) + 1)
+        let mut text = String::new();
+        self.append_to(&mut text);
+        f.write_str(&text)
     }
 }
 

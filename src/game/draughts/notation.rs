@@ -1,6 +1,7 @@
 //! Square numbers and PDN moves.
 
 use super::{Board, Move, Spec, Variant};
+use crate::game::types::append_number;
 use crate::game::{self, Game, MoveError, Position, Square, othello, with_game};
 
 impl Spec {
@@ -35,7 +36,16 @@ impl Spec {
     }
 
     pub fn square_name(&self, square: Square) -> String {
-        if self.notation.algebraic { square.to_string() } else { self.number(square).to_string() }
+        let mut name = String::new();
+        self.append_name(square, &mut name);
+        name
+    }
+
+    pub(super) fn append_name(&self, square: Square, text: &mut String) {
+        match self.notation.algebraic {
+            true => square.append_to(text),
+            false => append_number(self.number(square), text),
+        }
     }
 
     /// Reads a playing square, by number or by coordinates.
@@ -65,19 +75,28 @@ impl<const N: u8> Routed for othello::Board<N> {
 }
 
 /// Writes the first and last square, or every stop where another move shares those two.
-pub(in crate::game) fn write_move(spec: &Spec, position: &Position, mv: Move<u128>) -> String {
+pub(in crate::game) fn write_move(
+    spec: &Spec,
+    position: &Position,
+    mv: Move<u128>,
+    text: &mut String,
+) {
     let is_twin = |other: &game::Move| {
         let other = other.draughts();
         other != mv && (other.from, other.to) == (mv.from, mv.to)
     };
-    let stops = match mv.captured != 0 && position.legal_moves().iter().any(is_twin) {
-        true => with_game!(position.game(), G => G::route_of(position, mv)),
-        false => vec![mv.from, mv.to],
+    let route;
+    let stops = if mv.captured != 0 && position.legal_moves().iter().any(is_twin) {
+        route = with_game!(position.game(), G => G::route_of(position, mv));
+        &route[..]
+    } else {
+        &[mv.from, mv.to]
     };
-    let names: Vec<_> =
-        stops.iter().map(|&bit| spec.square_name(spec.geometry.square(bit))).collect();
     let mark = if mv.captured == 0 { '-' } else { spec.notation.capture_mark };
-    names.join(&mark.to_string())
+    for (index, &bit) in stops.iter().enumerate() {
+        text.extend((index > 0).then_some(mark));
+        spec.append_name(spec.geometry.square(bit), text);
+    }
 }
 
 /// Reads a move in short or long form. Any mark may stand between squares, or none between

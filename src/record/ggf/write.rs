@@ -1,0 +1,81 @@
+//! A record as GGF.
+
+use super::TAGS;
+use crate::game::{Move, Side};
+use crate::record::game::decimal;
+use crate::record::{Record, Termination};
+
+/// One line, without its end. GGF is for Othello, and has no place for variations.
+pub fn write(record: &Record) -> String {
+    let mut text = String::with_capacity(1024);
+    text.push_str("(;GM[Othello]");
+    for (name, value) in record.tags.descriptive() {
+        let is_key = name.len() == 2 && name.bytes().all(|byte| byte.is_ascii_uppercase());
+        let is_own = is_key && !["GM", "BO", "RE", "TY", "CO"].contains(&name);
+        let key = TAGS.iter().find(|tag| tag.1 == name).map(|tag| tag.0);
+        if let Some(key) = key.or(is_own.then_some(name)) {
+            property(&mut text, key, value);
+        }
+    }
+    let size = record.game().board_size().0.to_string();
+    property(&mut text, "RE", &result(record));
+    property(&mut text, "TY", record.tags.get("TY").unwrap_or(&size));
+    property(&mut text, "BO", &format!("{size} {}", record.start.fen().replace('X', "*")));
+    comment(&mut text, &record.main.comment);
+
+    for (position, ply) in record.steps() {
+        text.push_str(if position.side() == Side::Black { "B[" } else { "W[" });
+        let start = text.len();
+        match ply.mv {
+            Move::PASS => text.push_str("PA"),
+            mv => position.append_move(mv, &mut text),
+        }
+        text[start..].make_ascii_uppercase();
+        if ply.score.is_some() || ply.time.is_some() {
+            text.push('/');
+            text.extend(ply.score.map(decimal));
+        }
+        if let Some(time) = ply.time {
+            text.push('/');
+            text.push_str(&decimal(time.as_secs_f64()));
+        }
+        text.push(']');
+        comment(&mut text, &ply.comment);
+    }
+    text + ";)"
+}
+
+/// A win by an unknown margin counts as the whole board, as the server counts a resignation.
+fn result(record: &Record) -> String {
+    let Some(result) = record.result() else { return "?".to_owned() };
+    let sign = if result.winner == Some(Side::White) { '-' } else { '+' };
+    let whole_board = u32::from(record.game().board_size().0).pow(2);
+    let margin = result.margin.unwrap_or(if result.winner.is_some() { whole_board } else { 0 });
+    let flag = match result.termination {
+        Termination::Time => ":t",
+        Termination::Resignation => ":r",
+        Termination::Normal if result.margin.is_none() && result.winner.is_some() => ":r",
+        Termination::Normal => "",
+    };
+    format!("{sign}{margin}.00{flag}")
+}
+
+fn comment(text: &mut String, comment: &str) {
+    if !comment.is_empty() {
+        property(text, "CO", comment);
+    }
+}
+
+/// GGF has no escapes, so whatever could end a value or a game is replaced.
+fn property(text: &mut String, key: &str, value: &str) {
+    text.push_str(key);
+    text.push('[');
+    text.extend(value.chars().map(|symbol| match symbol {
+        '[' => '(',
+        ']' => ')',
+        ';' => ',',
+        _ if symbol.is_control() => ' ',
+        _ => symbol,
+    }));
+    text.push(']');
+}

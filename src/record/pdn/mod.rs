@@ -1,0 +1,9 @@
+//! PDN, the Portable Draughts Notation. Its game type 50 is Othello.
+
+mod game_type;
+mod write;
+
+pub use write::write;
+
+/// The marks that may follow a move, as the glyphs 1 to 6.
+const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];

@@ -1,0 +1,138 @@
+//! A record as PDN 3.0.
+
+use std::fmt::Write;
+
+use super::{MARKS, game_type};
+use crate::game::{Position, Side};
+use crate::record::game::decimal;
+use crate::record::{Ply, Record, Variation};
+
+const LINE_WIDTH: usize = 80;
+
+/// The game, and an empty line after it. A variant that is in doubt is not named.
+pub fn write(record: &Record) -> String {
+    let mut tags = record.tags.clone();
+    if record.candidates.is_empty() {
+        game_type::name(&mut tags, record.game());
+    }
+    if tags.get("FEN").is_none() && record.start != record.game().start() {
+        tags.set("FEN", record.start.fen());
+    }
+    let mut text = String::with_capacity(2048);
+    for (name, value) in tags.iter() {
+        text.extend(["[", name, " \""]);
+        for symbol in value.chars() {
+            text.extend(matches!(symbol, '"' | '\\').then_some('\\'));
+            text.push(if symbol.is_control() { ' ' } else { symbol });
+        }
+        text.push_str("\"]\n");
+    }
+    if !text.is_empty() {
+        text.push('\n');
+    }
+    let mut page = Page { line_start: text.len(), gap: None, joined: true, text };
+    page.variation(&record.main, record.start, 1);
+    page.word().push('*');
+    page.wrap();
+    page.text + "\n\n"
+}
+
+/// Words laid out in lines.
+struct Page {
+    text: String,
+    line_start: usize,
+    /// The space before the last word.
+    gap: Option<usize>,
+    /// The next word follows without a space.
+    joined: bool,
+}
+
+impl Page {
+    /// Starts a word, which the caller appends.
+    fn word(&mut self) -> &mut String {
+        self.wrap();
+        if !std::mem::take(&mut self.joined) {
+            self.gap = Some(self.text.len());
+            self.text.push(' ');
+        }
+        &mut self.text
+    }
+
+    /// Moves the last word to a new line if it does not fit. At the start of a line `%` would
+    /// begin a comment, and `[` a tag.
+    fn wrap(&mut self) {
+        if self.text.len() - self.line_start > LINE_WIDTH
+            && let Some(gap) = self.gap.take()
+            && !self.text[gap + 1..].starts_with(['%', '['])
+        {
+            self.text.replace_range(gap..=gap, "\n");
+            self.line_start = gap + 1;
+        }
+    }
+
+    fn variation(&mut self, variation: &Variation, mut position: Position, mut number: usize) {
+        let first_mover = position.game().first_mover();
+        self.comment(&variation.comment);
+        let mut interrupted = true;
+        for ply in &variation.plies {
+            let (side, text) = (position.side(), self.word());
+            if side == first_mover || interrupted {
+                let _ = write!(text, "{number}");
+                text.push_str(if side == first_mover { ". " } else { "... " });
+            }
+            position.append_move(ply.mv, text);
+            self.glyphs(&ply.glyphs);
+            interrupted = self.comment(&remarks(ply, side)) || !ply.variations.is_empty();
+            for alternative in &ply.variations {
+                self.word().push('(');
+                self.joined = true;
+                self.variation(alternative, position, number);
+                self.text.push(')');
+                self.joined = false;
+            }
+            number += usize::from(side != first_mover);
+            position = position.after(ply.mv);
+        }
+    }
+
+    fn glyphs(&mut self, glyphs: &[u8]) {
+        for (index, &glyph) in glyphs.iter().enumerate() {
+            match MARKS.get(usize::from(glyph).wrapping_sub(1)) {
+                Some(mark) if index == 0 => self.text.push_str(mark),
+                _ => self.word().push_str(&format!("${glyph}")),
+            }
+        }
+    }
+
+    /// Tells whether there was anything to write. A comment cannot hold a closing brace.
+    fn comment(&mut self, comment: &str) -> bool {
+        let mut opening = Some('{');
+        for word in comment.split_whitespace() {
+            let text = self.word();
+            text.extend(opening.take());
+            text.extend(word.chars().map(|symbol| match symbol {
+                '}' => ')',
+                _ if symbol.is_control() => char::REPLACEMENT_CHARACTER,
+                _ => symbol,
+            }));
+        }
+        self.text.extend(opening.is_none().then_some('}'));
+        opening.is_none()
+    }
+}
+
+/// The comment, after the score and the time. `%eval` is from White's side, as in chess.
+fn remarks(ply: &Ply, mover: Side) -> String {
+    let mut text = String::new();
+    if let Some(score) = ply.score {
+        let _ =
+            write!(text, "[%eval {}] ", decimal(if mover == Side::White { score } else { -score }));
+    }
+    if let Some(time) = ply.time {
+        let milliseconds = (time.as_micros() + 500) / 1000;
+        let (minutes, seconds) = (milliseconds / 60_000, (milliseconds % 60_000) as f64 / 1000.0);
+        let _ = write!(text, "[%emt {}:{:02}:", minutes / 60, minutes % 60);
+        text.extend([if seconds < 10.0 { "0" } else { "" }, &decimal(seconds), "] "]);
+    }
+    text + &ply.comment
+}
