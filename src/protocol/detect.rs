@@ -21,6 +21,7 @@ fn recognise(line: &str) -> Option<Protocol> {
     let word = line.split_whitespace().next().filter(|word| !word.starts_with('#'))?;
     Some(match word.to_lowercase().as_str() {
         "quit" => Protocol::Uci,
+        "hub" => Protocol::Hub,
         word if gtp::starts_request(word) => Protocol::Gtp,
         _ => Protocol::Uci,
     })

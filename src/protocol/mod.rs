@@ -4,15 +4,17 @@
 
 mod detect;
 mod gtp;
+pub(crate) mod hub;
 mod session;
 mod uci;
 
 use std::time::Duration;
 
+pub use hub::hub_parameters;
 pub use session::serve;
 
 use crate::engine::{Command, Event, Settings};
-use crate::search::{Goal, Limits};
+use crate::search::{Clock, Goal, Limits, Line, Report};
 
 const NAME: &str = "Damello";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -30,6 +32,8 @@ pub enum Protocol {
     Uci,
     /// GTP version 2.
     Gtp,
+    /// Hub version 2.
+    Hub,
 }
 
 /// What the command line has set.
@@ -38,16 +42,50 @@ pub struct Setup {
     pub settings: Settings,
     /// A depth, node count or move time for the dialects in which a request need not carry one.
     pub limits: Limits,
+    /// Hub parameters, by name and value.
+    pub parameters: Vec<(String, String)>,
 }
 
 impl Setup {
-    /// The limits for a move in a game, before any clock is added.
-    fn move_limits(&self, has_clock: bool) -> Limits {
-        let mut limits = Limits { goal: Goal::Play, ..self.limits.clone() };
-        if !has_clock && !limits.is_bounded() {
+    /// The tighter of each of a request's limits and the command line's, or the default move time
+    /// if neither has any.
+    fn capped(&self, mut limits: Limits) -> Limits {
+        fn tighter<T: Ord>(a: Option<T>, b: Option<T>) -> Option<T> {
+            a.into_iter().chain(b).min()
+        }
+        limits.depth = tighter(limits.depth, self.limits.depth);
+        limits.nodes = tighter(limits.nodes, self.limits.nodes);
+        limits.move_time = tighter(limits.move_time, self.limits.move_time);
+        if !limits.is_bounded() {
             limits.move_time = Some(DEFAULT_MOVE_TIME);
         }
         limits
+    }
+
+    /// The limits for a move in a game.
+    fn move_limits(&self, clock: Option<Clock>) -> Limits {
+        self.capped(Limits { goal: Goal::Play, clock, multi_pv: Some(1), ..Limits::default() })
+    }
+}
+
+/// A time that a front-end gives in seconds. An overdrawn clock counts as empty.
+fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds.min(1e9)).unwrap_or_default()
+}
+
+/// What is proven of a line's score: the `exact` value, or a `bound`.
+fn proof(line: &Line) -> Option<&'static str> {
+    line.proven.then_some(if line.is_exact() { "exact" } else { "bound" })
+}
+
+/// What was last printed of a search, whose result often repeats its last progress.
+#[derive(Default)]
+struct Shown(Option<(u64, Vec<Line>)>);
+
+impl Shown {
+    fn is_news(&mut self, report: &Report) -> bool {
+        let state = (report.nodes, report.lines.clone());
+        self.0.replace(state) != self.0
     }
 }
 
@@ -57,6 +95,7 @@ impl Protocol {
             Self::Auto => Box::new(detect::Undecided::new(setup)),
             Self::Uci => Box::new(uci::Uci::new(setup.settings)),
             Self::Gtp => Box::new(gtp::Gtp::new(setup)),
+            Self::Hub => Box::new(hub::Hub::new(setup)),
         }
     }
 }

@@ -139,8 +139,7 @@ fn genmove(gtp: &mut Gtp, arguments: &[&str], play: bool) -> Answer {
     if game.position().side() != side {
         return Err(format!("wrong colour: {} is to move", !side));
     }
-    let clock = gtp.clocks.of(side);
-    let limits = Limits { clock, multi_pv: Some(1), ..gtp.setup.move_limits(clock.is_some()) };
+    let limits = gtp.setup.move_limits(gtp.clocks.of(side));
     let commands = vec![Command::SetPosition(game), Command::Go(limits)];
     Ok(Reply::Later(commands, Awaited::Move { side, play, since: Instant::now() }))
 }

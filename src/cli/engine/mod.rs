@@ -1,0 +1,68 @@
+//! The engine on standard input and output.
+
+mod hub;
+
+use std::io::{self, BufReader};
+
+use damello::GameKind;
+use damello::protocol::{self, Protocol, Setup};
+
+use super::args::{LimitArgs, OptionArgs};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Runs the engine over UCI or UGI
+    #[command(
+        visible_alias = "ugi",
+        after_help = "Example:\n  damello uci --game english --hash 256"
+    )]
+    Uci(Args),
+    /// Runs the engine over GTP
+    #[command(after_help = "Example:\n  damello gtp --movetime 500")]
+    Gtp(Args),
+    Hub(hub::Args),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Uci(args) => run(Protocol::Uci, &args),
+            Self::Gtp(args) => run(Protocol::Gtp, &args),
+            Self::Hub(args) => hub::run(args),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+#[group(id = "engine")]
+pub struct Args {
+    /// The game to start with [default: othello, or international for draughts protocols]
+    #[arg(long, short, value_name = "GAME")]
+    game: Option<GameKind>,
+    #[command(flatten)]
+    options: OptionArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+impl Args {
+    fn setup(&self, default_game: GameKind) -> Setup {
+        let mut settings = self.options.settings();
+        settings.game = self.game.unwrap_or(default_game);
+        Setup { settings, limits: self.limits.limits(), parameters: Vec::new() }
+    }
+}
+
+pub fn run(protocol: Protocol, args: &Args) -> anyhow::Result<()> {
+    serve(protocol, args.setup(GameKind::default()))
+}
+
+fn serve(protocol: Protocol, setup: Setup) -> anyhow::Result<()> {
+    Ok(protocol::serve(protocol, setup, BufReader::new(io::stdin()), io::stdout())?)
+}
+
+/// Ends the program as for any other wrong usage.
+fn refuse_game(game: GameKind, reason: &str) -> ! {
+    let message = format!("cannot play {game}: {reason}\n");
+    clap::Error::raw(clap::error::ErrorKind::InvalidValue, message).exit()
+}
