@@ -7,6 +7,7 @@ mod games;
 mod moves;
 mod perft;
 mod study;
+mod tournament;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -40,6 +41,7 @@ enum Command {
     #[command(flatten)]
     Study(study::Command),
     Bench(bench::Args),
+    Match(tournament::Args),
 }
 
 /// The work was done as far as it could be, and each fault has had its message.
@@ -57,6 +59,9 @@ pub fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
+            if let Some(misuse) = error.downcast_ref::<clap::Error>() {
+                misuse.exit();
+            }
             if !error.is::<Reported>() {
                 complain(&format_args!("{error:#}"));
             }
@@ -74,6 +79,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Study(command)) => command.run(),
         Some(Command::Bench(args)) => bench::run(&args),
+        Some(Command::Match(args)) => tournament::run(&args),
     }
 }
 

@@ -1,0 +1,165 @@
+//! Plays one game between two engines, by our own rules and clocks.
+
+use std::time::Duration;
+
+use super::fault::Fault;
+use super::openings::Opening;
+use super::player::{Player, Turn};
+use super::result::{Effort, Ending, GameResult};
+use super::{Plan, Stop};
+use crate::game::{History, Move, Side};
+
+const SIDES: [Side; 2] = [Side::Black, Side::White];
+
+/// A game with all that its record needs.
+pub(super) struct Played {
+    pub result: GameResult,
+    pub game: History,
+    /// The mover's score and time for each ply after the opening.
+    pub scores: Vec<Option<f64>>,
+    pub times: Vec<Duration>,
+}
+
+/// The engines of one worker thread. It plays one game at a time.
+pub(super) struct Referee<'a> {
+    plan: &'a Plan,
+    stop: &'a Stop,
+    /// By entrant. An engine is started when it is first needed, and again after a fault.
+    players: Vec<Option<Player<'a>>>,
+}
+
+/// A game in progress. The arrays go by side.
+struct Table {
+    entrants: [usize; 2],
+    game: History,
+    scores: Vec<Option<f64>>,
+    times: Vec<Duration>,
+    efforts: [Effort; 2],
+}
+
+struct Decision {
+    winner: Option<Side>,
+    ending: Ending,
+    reason: String,
+}
+
+impl<'a> Referee<'a> {
+    pub fn new(plan: &'a Plan, stop: &'a Stop) -> Self {
+        Self { plan, stop, players: plan.entrants.iter().map(|_| None).collect() }
+    }
+
+    /// `None` if the match was stopped first.
+    pub fn play(&mut self, number: usize, opening: Opening, game: History) -> Option<Played> {
+        let entrants = self.plan.fixture(number).players;
+        let (first_ply, efforts) = (game.moves().len(), Default::default());
+        let mut table = Table { entrants, game, scores: Vec::new(), times: Vec::new(), efforts };
+        let outcome = self.conduct(&mut table);
+        for (effort, entrant) in table.efforts.iter_mut().zip(entrants) {
+            let time = self.players[entrant].as_mut().map(Player::take_cpu_time);
+            effort.cpu_seconds = time.unwrap_or_default().as_millis() as f64 / 1e3;
+            effort.seconds = (effort.seconds * 1e6).round() / 1e6;
+        }
+        let Decision { winner, ending, reason } = match outcome {
+            Ok(decision) => decision,
+            Err((side, fault)) => self.forfeit(side, entrants[side as usize], &fault)?,
+        };
+
+        let Table { game, scores, times, efforts: [black_used, white_used], .. } = table;
+        let [black, white] = entrants.map(|entrant| self.plan.entrants[entrant].name.clone());
+        let result = GameResult {
+            number,
+            black,
+            white,
+            winner: winner.map(Into::into),
+            ending,
+            reason,
+            discs: game.position().disc_margin().filter(|_| ending == Ending::Rules),
+            opening,
+            moves: game.positions()[first_ply].write_line(&game.moves()[first_ply..]),
+            black_used,
+            white_used,
+        };
+        Some(Played { result, game, scores, times })
+    }
+
+    pub fn dismiss(self) {
+        self.players.into_iter().flatten().for_each(Player::quit);
+    }
+
+    fn conduct(&mut self, table: &mut Table) -> Result<Decision, (Side, Fault)> {
+        let start = table.game.positions()[0];
+        for (side, entrant) in SIDES.into_iter().zip(table.entrants) {
+            let ready = self.player(entrant).and_then(|player| player.new_game(&start));
+            ready.map_err(|fault| (side, fault))?;
+        }
+        let controls = table.entrants.map(|entrant| self.plan.entrants[entrant].control);
+        let mut clocks = controls.map(|control| control.map(|control| control.start()));
+        loop {
+            if let Some(decision) = self.decide(table) {
+                return Ok(decision);
+            }
+            let side = table.game.position().side();
+            let (own, other) = (side as usize, !side as usize);
+            // Protocols differ on asking for a forced pass, so no engine is asked.
+            if table.game.position().must_pass() {
+                table.push(Move::PASS, None, Duration::ZERO).map_err(|fault| (side, fault))?;
+                continue;
+            }
+            let turn = Turn { game: &table.game, clock: clocks[own], other_clock: clocks[other] };
+            let answer = self.player(table.entrants[own]).and_then(|player| player.play(&turn));
+            let (answer, time) = answer.map_err(|fault| (side, fault))?;
+            let Some(mv) = answer.mv else {
+                let reason = format!("{} resigned", self.plan.entrants[table.entrants[own]].name);
+                return Ok(Decision { winner: Some(!side), ending: Ending::Resignation, reason });
+            };
+            table.push(mv, answer.score, time).map_err(|fault| (side, fault))?;
+            table.efforts[own].moves += 1;
+            table.efforts[own].seconds += time.as_secs_f64();
+            clocks[own] =
+                controls[own].zip(clocks[own]).map(|(control, old)| control.after_move(old, time));
+        }
+    }
+
+    fn decide(&self, table: &Table) -> Option<Decision> {
+        if let Some(outcome) = table.game.outcome() {
+            let reason = outcome.reason.to_string();
+            return Some(Decision { winner: outcome.winner, ending: Ending::Rules, reason });
+        }
+        let (winner, reason) = self.plan.adjudication.decide(&table.game, &table.scores)?;
+        Some(Decision { winner, ending: Ending::Adjudication, reason })
+    }
+
+    fn player(&mut self, entrant: usize) -> Result<&mut Player<'a>, Fault> {
+        let player = match self.players[entrant].take() {
+            Some(player) => player,
+            None => Player::start(&self.plan.entrants[entrant], self.plan.game, self.stop)?,
+        };
+        Ok(self.players[entrant].insert(player))
+    }
+
+    /// Kills the engine, whose state can no longer be trusted.
+    fn forfeit(&mut self, side: Side, entrant: usize, fault: &Fault) -> Option<Decision> {
+        self.players[entrant] = None;
+        let ending = match fault {
+            // A signal to the whole session can end an engine a moment before it stops the match.
+            _ if self.stop.is_set() => return None,
+            Fault::Stopped => return None,
+            Fault::Crash(_) | Fault::Unable(_) => Ending::Crash,
+            Fault::Hang(_) => Ending::Hang,
+            Fault::Time(_) => Ending::Time,
+            Fault::Illegal(_) => Ending::Illegal,
+            Fault::Refusal(_) => Ending::Refusal,
+        };
+        let reason = format!("{} {fault}", self.plan.entrants[entrant].name);
+        Some(Decision { winner: Some(!side), ending, reason })
+    }
+}
+
+impl Table {
+    fn push(&mut self, mv: Move, score: Option<f64>, time: Duration) -> Result<(), Fault> {
+        self.game.play(mv)?;
+        self.scores.push(score);
+        self.times.push(time);
+        Ok(())
+    }
+}
