@@ -160,8 +160,9 @@ pub(super) fn info_string(text: String) -> String {
 pub(super) fn info(report: &Report, rank: u16, line: &Line) -> String {
     let any = |name: &str, value: String| Info::Any(name.to_owned(), value);
     let sign = line.score.hundredths().signum();
-    let mate =
-        line.score.plies_to_end().map(|plies| (sign * plies.div_ceil(2).min(127) as i32) as i8);
+    // `mate 0` says that the side to move has lost, so a game that it has won is given in `cp`.
+    let plies = line.score.plies_to_end().filter(|&plies| plies > 0 || sign < 0);
+    let mate = plies.map(|plies| (sign * plies.div_ceil(2).min(127) as i32) as i8);
     let score = Info::Score {
         cp: mate.is_none().then_some(line.score.hundredths()),
         mate,

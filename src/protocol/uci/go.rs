@@ -7,7 +7,12 @@ use crate::search::{Clock, Goal, Limits};
 
 const FLAGS: [&str; 5] = ["infinite", "ponder", "solve", "wld", "searchmoves"];
 
-pub(super) fn read(position: &Position, arguments: &[&str]) -> Result<Command, String> {
+/// `standing` holds the depth, nodes and move time for a search that names none of them.
+pub(super) fn read(
+    position: &Position,
+    arguments: &[&str],
+    standing: &Limits,
+) -> Result<Command, String> {
     if let [keyword, rest @ ..] = arguments
         && keyword.eq_ignore_ascii_case("perft")
     {
@@ -50,7 +55,7 @@ pub(super) fn read(position: &Position, arguments: &[&str]) -> Result<Command, S
             }
         }
     }
-    request.into_command(position.side())
+    request.into_command(position.side(), standing)
 }
 
 /// The UCI keyword that a word stands for. UGI names the clocks by player and not by colour.
@@ -98,15 +103,15 @@ impl Request {
         }
     }
 
-    fn into_command(mut self, mover: Side) -> Result<Command, String> {
-        self.limits.clock = self.own_time_given.then_some(self.clock);
+    fn into_command(mut self, mover: Side, standing: &Limits) -> Result<Command, String> {
         if self.infinite {
-            return Ok(Command::GoUntilStopped(Limits {
-                clock: None,
-                move_time: None,
-                ..self.limits
-            }));
+            return Ok(Command::GoUntilStopped(Limits { move_time: None, ..self.limits }));
         }
+        if self.limits.goal == Goal::Analyze && !self.limits.is_bounded() {
+            let Limits { depth, nodes, move_time, .. } = *standing;
+            self.limits = Limits { depth, nodes, move_time, ..self.limits };
+        }
+        self.limits.clock = self.own_time_given.then_some(self.clock);
         // Searching without end is not what a sender of the other side's clock alone can mean.
         if self.other_time_given && !self.limits.is_bounded() {
             return Err(format!("go gives no time for {mover}, who is to move"));

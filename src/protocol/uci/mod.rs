@@ -6,7 +6,7 @@ mod report;
 
 use adapter::Simple;
 
-use super::{Dialect, Flow};
+use super::{Dialect, Flow, Setup};
 use crate::engine::{Command, Event, Setting, Settings};
 use crate::game::{History, Position, quote};
 
@@ -26,14 +26,26 @@ quit                             end the program
 ";
 
 pub(super) struct Uci {
-    settings: Settings,
+    /// The command line's options, which the handshake gives as the defaults, and its limits.
+    setup: Setup,
     game: History,
     printer: report::Printer,
 }
 
+impl From<Settings> for Setup {
+    fn from(settings: Settings) -> Self {
+        Self { settings, ..Self::default() }
+    }
+}
+
 impl Uci {
-    pub fn new(settings: Settings) -> Self {
-        Self { game: settings.game.start().into(), settings, printer: report::Printer::default() }
+    pub fn new(setup: impl Into<Setup>) -> Self {
+        let setup = setup.into();
+        Self {
+            game: setup.settings.game.start().into(),
+            setup,
+            printer: report::Printer::default(),
+        }
     }
 
     fn translate(&mut self, verb: &str, arguments: &[&str]) -> Result<Option<Command>, String> {
@@ -43,7 +55,7 @@ impl Uci {
                 self.game = self.read_position(arguments)?;
                 Ok(Some(Command::SetPosition(self.game.clone())))
             }
-            "go" => go::read(self.game.position(), arguments).map(Some),
+            "go" => go::read(self.game.position(), arguments, &self.setup.limits).map(Some),
             "ugi" => echo(self.handshake(true)),
             "uginewgame" => Ok(Some(Command::NewGame)),
             "query" => echo(format!("response {}\n", self.query(arguments)?)),
@@ -62,7 +74,7 @@ impl Uci {
 
     fn handshake(&mut self, ugi: bool) -> String {
         self.printer.ugi = ugi;
-        adapter::handshake(&self.settings.specs(), ugi)
+        adapter::handshake(&self.setup.settings.specs(), ugi)
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<Command, String> {
@@ -70,7 +82,6 @@ impl Uci {
         if let Setting::Game(game) = setting {
             self.game = game.start().into();
         }
-        self.settings.apply(setting.clone());
         Ok(Command::Set(setting))
     }
 
@@ -78,12 +89,11 @@ impl Uci {
         let end = arguments.iter().position(|word| word.eq_ignore_ascii_case("moves"));
         let (origin, moves) = arguments.split_at(end.unwrap_or(arguments.len()));
         let is = |word: &str, keyword| word.eq_ignore_ascii_case(keyword);
+        let kind = self.game.game();
         let start = match origin {
-            [word] if is(word, "startpos") => self.settings.game.start(),
-            [word, fen @ ..] if is(word, "fen") => {
-                Position::from_fen(self.settings.game, &fen.join(" "))
-                    .map_err(|error| format!("bad {} position: {error}", self.settings.game))?
-            }
+            [word] if is(word, "startpos") => kind.start(),
+            [word, fen @ ..] if is(word, "fen") => Position::from_fen(kind, &fen.join(" "))
+                .map_err(|error| format!("bad {kind} position: {error}"))?,
             [word, extra, ..] if is(word, "startpos") => {
                 return Err(format!("expected moves after startpos, found {}", quote(extra)));
             }
@@ -98,7 +108,7 @@ impl Uci {
 
     /// Player 1 is the side that moves first from the game's usual start.
     fn query(&self, arguments: &[&str]) -> Result<String, String> {
-        let first = self.settings.game.first_mover();
+        let first = self.game.game().first_mover();
         Ok(match arguments.join(" ").to_lowercase().as_str() {
             "p1turn" => (self.game.position().side() == first).to_string(),
             "gameover" => self.game.outcome().is_some().to_string(),
