@@ -1,0 +1,31 @@
+//! The subcommands that list, count and search, run as a user runs them.
+
+mod analyze;
+#[path = "../common/mod.rs"]
+mod common;
+mod listing;
+mod repeatable;
+mod solve;
+mod status;
+
+use serde_json::Value;
+
+/// The arguments of a command line in which `|` separates those that hold spaces.
+fn words(line: &str) -> Vec<&str> {
+    let mut parts = line.split('|');
+    parts.next().unwrap().split_whitespace().chain(parts).collect()
+}
+
+fn lines(line: &str) -> Vec<String> {
+    common::stdout(&words(line), "").lines().map(str::to_owned).collect()
+}
+
+/// The objects that a command prints with `--json` for this input.
+fn objects(line: &str, input: &str) -> Vec<Value> {
+    common::json_lines(&common::stdout(&[words(line), vec!["--json"]].concat(), input))
+}
+
+fn object(line: &str) -> Value {
+    let [object] = objects(line, "").try_into().unwrap();
+    object
+}
