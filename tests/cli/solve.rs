@@ -178,3 +178,52 @@ fn a_forced_draughts_result_is_proven() {
         assert_eq!(object(&format!("solve --game {position}"))["result"], expected, "{position}");
     }
 }
+
+/// `Some(true)` if the side to move wins by force within `plies`, `Some(false)` if it loses.
+fn decided(position: &Position, plies: u32) -> Option<bool> {
+    if let Some(outcome) = position.outcome() {
+        return Some(outcome.winner? == position.side());
+    }
+    let (left, mut loses) = (plies.checked_sub(1)?, true);
+    for mv in position.legal_moves() {
+        match decided(&position.play(mv).unwrap(), left) {
+            Some(false) => return Some(true),
+            reply => loses &= reply.is_some(),
+        }
+    }
+    loses.then_some(false)
+}
+
+/// The last few positions of random games, of which many are decided within a few plies.
+fn last_positions(game: GameKind, random: &mut StdRng) -> Vec<Position> {
+    let mut history = History::new(game.start());
+    while history.outcome().is_none() {
+        history.play(*history.position().legal_moves().choose(random).unwrap()).unwrap();
+    }
+    let last = history.positions().iter().rev().skip(1).take(6);
+    last.map(|position| Position::from_fen(game, &position.fen()).unwrap()).collect()
+}
+
+#[test]
+fn short_draughts_wins_and_losses_have_their_true_length() {
+    const PLIES: u32 = 4;
+    let random = &mut StdRng::seed_from_u64(0);
+    let mut proofs = 0;
+    for game in GameKind::ALL.into_iter().filter(|game| !game.is_othello()) {
+        let mut positions: Vec<_> = (0..8).flat_map(|_| last_positions(game, random)).collect();
+        positions.retain(|position| position.outcome().is_none());
+        let list: String = positions.iter().map(|position| position.fen() + "\n").collect();
+        let answers = objects(&format!("analyze --game {game} --depth 9 -"), &list);
+        assert_eq!(answers.len(), positions.len());
+        for (position, answer) in positions.iter().zip(answers) {
+            // A forced win counts 100 men, less a hundredth for each ply.
+            let score = (answer["score"].as_f64().unwrap() * 100.0).round() as i32;
+            let claimed = Some((10_000 - score.unsigned_abs(), score > 0));
+            let expected = (1..=PLIES).find_map(|plies| Some((plies, decided(position, plies)?)));
+            assert_eq!(claimed.filter(|&(plies, _)| plies <= PLIES), expected, "{answer}");
+            assert!(expected.is_none() || answer["exact"] == true, "{answer}");
+            proofs += usize::from(expected.is_some());
+        }
+    }
+    assert!(proofs > 200, "only {proofs} positions were decided");
+}
