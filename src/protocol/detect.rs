@@ -22,6 +22,7 @@ fn recognise(line: &str) -> Option<Protocol> {
     Some(match word.to_lowercase().as_str() {
         "quit" => Protocol::Uci,
         "hub" => Protocol::Hub,
+        "nboard" => Protocol::NBoard,
         word if gtp::starts_request(word) => Protocol::Gtp,
         _ => Protocol::Uci,
     })

@@ -3,15 +3,20 @@
 //! `protocol-spec.md` specifies them all.
 
 mod detect;
+mod dxp;
 mod gtp;
 pub(crate) mod hub;
+mod nboard;
 mod session;
 mod uci;
+mod uva;
 
 use std::time::Duration;
 
+pub use dxp::{Dxp, Invitation};
 pub use hub::hub_parameters;
 pub use session::serve;
+pub use uva::run_uva;
 
 use crate::engine::{Command, Event, Settings};
 use crate::search::{Clock, Goal, Limits, Line, Report};
@@ -34,6 +39,8 @@ pub enum Protocol {
     Gtp,
     /// Hub version 2.
     Hub,
+    /// NBoard version 2.
+    NBoard,
 }
 
 /// What the command line has set.
@@ -93,9 +100,10 @@ impl Protocol {
     fn dialect(self, setup: Setup) -> Box<dyn Dialect> {
         match self {
             Self::Auto => Box::new(detect::Undecided::new(setup)),
-            Self::Uci => Box::new(uci::Uci::new(setup.settings)),
+            Self::Uci => Box::new(uci::Uci::new(setup)),
             Self::Gtp => Box::new(gtp::Gtp::new(setup)),
             Self::Hub => Box::new(hub::Hub::new(setup)),
+            Self::NBoard => Box::new(nboard::NBoard::new(setup)),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The engine on standard input and output.
 
+mod dxp;
 mod hub;
 
 use std::io::{self, BufReader};
@@ -21,6 +22,15 @@ pub enum Command {
     #[command(after_help = "Example:\n  damello gtp --movetime 500")]
     Gtp(Args),
     Hub(hub::Args),
+    /// Runs the engine over the NBoard protocol, for Othello
+    #[command(after_help = "Example:\n  damello nboard --hash 256")]
+    Nboard(Args),
+    Dxp(dxp::Args),
+    /// Runs an Othello script in the format of UVa problem 220
+    ///
+    /// With --eval material and a --depth, the engine plays by plain minimax.
+    #[command(after_help = "Example:\n  damello uva --eval material --depth 10 < games.txt")]
+    Uva(Args),
 }
 
 impl Command {
@@ -29,6 +39,9 @@ impl Command {
             Self::Uci(args) => run(Protocol::Uci, &args),
             Self::Gtp(args) => run(Protocol::Gtp, &args),
             Self::Hub(args) => hub::run(args),
+            Self::Nboard(args) => serve(Protocol::NBoard, args.othello_setup()),
+            Self::Dxp(args) => dxp::run(&args),
+            Self::Uva(args) => uva(&args.othello_setup()),
         }
     }
 }
@@ -51,6 +64,14 @@ impl Args {
         settings.game = self.game.unwrap_or(default_game);
         Setup { settings, limits: self.limits.limits(), parameters: Vec::new() }
     }
+
+    fn othello_setup(&self) -> Setup {
+        let setup = self.setup(GameKind::Othello);
+        if !setup.settings.game.is_othello() {
+            refuse_game(setup.settings.game, "this protocol is for Othello");
+        }
+        setup
+    }
 }
 
 pub fn run(protocol: Protocol, args: &Args) -> anyhow::Result<()> {
@@ -59,6 +80,15 @@ pub fn run(protocol: Protocol, args: &Args) -> anyhow::Result<()> {
 
 fn serve(protocol: Protocol, setup: Setup) -> anyhow::Result<()> {
     Ok(protocol::serve(protocol, setup, BufReader::new(io::stdin()), io::stdout())?)
+}
+
+fn uva(setup: &Setup) -> anyhow::Result<()> {
+    let mut outcome = Ok(());
+    protocol::run_uva(setup, io::stdin().lock(), io::stdout(), &mut |fault| {
+        super::complain(&fault);
+        outcome = Err(super::Reported.into());
+    })?;
+    outcome
 }
 
 /// Ends the program as for any other wrong usage.

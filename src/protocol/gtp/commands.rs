@@ -3,13 +3,13 @@
 use std::str::FromStr;
 use std::time::{Duration, Instant};
 
-use super::{Awaited, Game, Gtp, Reply};
+use super::{Awaited, Game, Gtp, Reply, gogui};
 use crate::engine::{Command, Setting};
 use crate::game::{GameKind, Move, Position, Side, quote};
-use crate::protocol::{NAME, VERSION};
+use crate::protocol::{NAME, VERSION, duration};
 use crate::search::Limits;
 
-type Answer = Result<Reply, String>;
+pub(super) type Answer = Result<Reply, String>;
 type Handler = fn(&mut Gtp, &[&str]) -> Answer;
 
 pub(super) const COMMANDS: &[(&str, Handler)] = &[
@@ -38,9 +38,21 @@ pub(super) const COMMANDS: &[(&str, Handler)] = &[
     ("damello-set_position", set_position),
     ("damello-set_option", set_option),
     ("damello-set_limits", set_limits),
+    ("damello-options", gogui::options),
+    ("damello-scores", gogui::scores),
+    ("damello-best_line", gogui::best_line),
+    ("gogui-analyze_commands", |_, _| now(gogui::ANALYZE_COMMANDS)),
+    ("gogui-rules_game_id", gogui::game_id),
+    ("gogui-rules_board_size", |gtp, _| now(gtp.game.kind().board_size().0.to_string())),
+    ("gogui-rules_board", gogui::board),
+    ("gogui-rules_side_to_move", |gtp, _| {
+        now(gtp.game.position().side().to_string().to_lowercase())
+    }),
+    ("gogui-rules_legal_moves", gogui::legal_moves),
+    ("gogui-rules_final_result", gogui::final_result),
 ];
 
-fn now(text: impl Into<String>) -> Answer {
+pub(super) fn now(text: impl Into<String>) -> Answer {
     Ok(Reply::Now(text.into()))
 }
 
@@ -61,11 +73,10 @@ fn number<T: FromStr>(word: &str) -> Result<T, String> {
     word.parse().map_err(|_| format!("syntax error: {} is not a number in range", quote(word)))
 }
 
-/// GTP has whole seconds; fractions are read too. An overdrawn clock counts as empty.
+/// GTP has whole seconds; fractions are read too.
 fn seconds(word: &str) -> Result<Duration, String> {
-    let seconds = number::<f64>(word)?;
-    Duration::try_from_secs_f64(seconds.clamp(0.0, 1e9))
-        .map_err(|_| format!("syntax error: {} is not a time", quote(word)))
+    let seconds = Some(number::<f64>(word)?).filter(|seconds| !seconds.is_nan());
+    seconds.map(duration).ok_or_else(|| format!("syntax error: {} is not a time", quote(word)))
 }
 
 impl Gtp {
@@ -161,14 +172,20 @@ fn set_position(gtp: &mut Gtp, arguments: &[&str]) -> Answer {
     gtp.set_up(position.map_err(|error| format!("bad {} position: {error}", gtp.game.kind()))?)
 }
 
-fn set_option(gtp: &mut Gtp, arguments: &[&str]) -> Answer {
+pub(super) fn set_option(gtp: &mut Gtp, arguments: &[&str]) -> Answer {
     let (name, value) =
         arguments.split_first().ok_or("syntax error: expected a name and a value")?;
-    match Setting::parse(name, &value.join(" ")).map_err(|error| error.to_string())? {
+    // GoGui's check boxes send 0 and 1.
+    let setting = Setting::parse(name, &value.join(" ")).or_else(|error| match value {
+        ["0"] => Setting::parse(name, "false").map_err(|_| error),
+        ["1"] => Setting::parse(name, "true").map_err(|_| error),
+        _ => Err(error),
+    });
+    match setting.map_err(|error| error.to_string())? {
         Setting::Game(game) => gtp.set_up(game.start()),
         setting => {
-            let commands = vec![Command::Set(setting), Command::Ping];
-            Ok(Reply::Later(commands, Awaited::Setting { failure: None }))
+            let commands = vec![Command::Set(setting.clone()), Command::Ping];
+            Ok(Reply::Later(commands, Awaited::Setting(Ok(setting))))
         }
     }
 }

@@ -3,6 +3,7 @@
 mod clock;
 mod commands;
 mod game;
+mod gogui;
 
 use std::time::Instant;
 
@@ -11,7 +12,7 @@ use commands::COMMANDS;
 use game::Game;
 
 use super::{Dialect, Flow, Setup};
-use crate::engine::{Command, Event};
+use crate::engine::{Command, Event, Setting};
 use crate::game::{Side, quote};
 use crate::search::Report;
 
@@ -34,8 +35,10 @@ enum Reply {
 enum Awaited {
     /// A move for `side`, which is played unless it is only to be shown.
     Move { side: Side, play: bool, since: Instant },
+    /// A search, which this function puts into words.
+    Analysis(fn(&Report) -> String),
     /// A pong, before which a failure may come.
-    Setting { failure: Option<String> },
+    Setting(Result<Setting, String>),
 }
 
 pub(super) struct Gtp {
@@ -115,11 +118,15 @@ impl Dialect for Gtp {
             (Event::Done(report), Some((id, Awaited::Move { side, play, since }))) => {
                 output.push_str(&frame(&id, self.moved(&report, side, play, since)));
             }
-            (Event::Failed(message), Some((id, Awaited::Setting { .. }))) => {
-                self.awaited = Some((id, Awaited::Setting { failure: Some(message) }));
+            (Event::Done(report), Some((id, Awaited::Analysis(describe)))) => {
+                output.push_str(&frame(&id, Ok(describe(&report))));
             }
-            (Event::Pong, Some((id, Awaited::Setting { failure }))) => {
-                output.push_str(&frame(&id, failure.map_or(Ok(String::new()), Err)));
+            (Event::Failed(message), Some((id, Awaited::Setting(_)))) => {
+                self.awaited = Some((id, Awaited::Setting(Err(message))));
+            }
+            (Event::Pong, Some((id, Awaited::Setting(outcome)))) => {
+                let outcome = outcome.map(|setting| self.setup.settings.apply(setting));
+                output.push_str(&frame(&id, outcome.map(|()| String::new())));
             }
             (event, awaited) => {
                 self.awaited = awaited;
