@@ -1,4 +1,7 @@
 //! Work on many positions, and its results as people and scripts read them.
 
 pub mod bench;
+pub mod journal;
+pub mod pool;
+pub mod review;
 pub mod summary;

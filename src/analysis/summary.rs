@@ -4,14 +4,15 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::game::Position;
+use crate::game::{History, Position};
 use crate::search::{Bound, Line, Report};
 
 /// It serialises to one JSON object and displays as a few lines of text.
 #[derive(Debug, Serialize)]
 pub struct Summary {
     game: &'static str,
-    fen: String,
+    /// The position searched.
+    pub fen: String,
     #[serde(flatten)]
     best: Variation,
     nodes: u64,
@@ -19,6 +20,28 @@ pub struct Summary {
     /// Every line, the best included, where more than one was asked for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     lines: Vec<Variation>,
+    #[serde(flatten)]
+    origin: Option<Origin>,
+}
+
+/// Where in a recorded game a position comes from.
+#[derive(Debug, Serialize)]
+pub struct Origin {
+    file: String,
+    /// The game's number in the file, from 1.
+    record: usize,
+    /// The moves played so far.
+    ply: usize,
+    /// The move that followed.
+    played: Option<String>,
+}
+
+impl Origin {
+    /// The position after `ply` moves of the game with this number.
+    pub fn new(file: &str, record: usize, game: &History, ply: usize) -> Self {
+        let played = game.moves().get(ply).map(|&mv| game.positions()[ply].write_move(mv));
+        Self { file: file.to_owned(), record, ply, played }
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -38,7 +61,7 @@ struct Variation {
 
 impl Summary {
     /// `all_lines` lists the lines even if there is only one.
-    pub fn new(report: &Report, all_lines: bool) -> Self {
+    pub fn new(report: &Report, all_lines: bool, origin: Option<Origin>) -> Self {
         let variation = |line| Variation::new(&report.position, line);
         Self {
             game: report.position.game().name(),
@@ -47,6 +70,7 @@ impl Summary {
             nodes: report.nodes,
             seconds: report.elapsed.as_micros() as f64 / 1e6,
             lines: report.lines.iter().filter(|_| all_lines).map(variation).collect(),
+            origin,
         }
     }
 }
@@ -72,7 +96,12 @@ impl Variation {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", self.fen)?;
+        write!(f, "{}", self.fen)?;
+        if let Some(Origin { record, ply, played, .. }) = &self.origin {
+            write!(f, " ; game {record}, ply {ply}")?;
+            played.iter().try_for_each(|played| write!(f, ", {played} was played"))?;
+        }
+        writeln!(f)?;
         let lines =
             if self.lines.is_empty() { std::slice::from_ref(&self.best) } else { &self.lines };
         for line in lines {

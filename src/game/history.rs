@@ -1,8 +1,6 @@
 //! A game in progress: where it started and what has been played.
 
-use super::{
-    Family, Game, GameKind, Move, MoveError, Outcome, Position, Reason, othello, with_game,
-};
+use super::{Game, GameKind, Move, MoveError, Outcome, Position, Reason, with_game};
 
 /// The most plies that a game may have.
 pub const MAX_GAME_PLIES: usize = 10_000;
@@ -79,15 +77,11 @@ impl History {
     /// such as `12.` are skipped.
     pub fn play_list(&mut self, text: &str) -> Result<(), MoveError> {
         let plies = self.moves.len();
-        let family = self.game().family();
+        let game = self.game();
         let tokens = text
             .split(|c: char| c.is_whitespace() || c == ',')
             .map(without_move_number)
-            .filter(|word| !word.is_empty())
-            .flat_map(|word| match family {
-                Family::Othello { .. } => othello::split_transcript(word),
-                Family::Draughts(_) => vec![word],
-            });
+            .flat_map(|word| game.split_moves(word));
         for (index, token) in tokens.enumerate() {
             if let Err(error) = self.play_text(token) {
                 self.truncate(plies);

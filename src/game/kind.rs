@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Family, Game, Position, Side, Square, UnknownGame};
+use super::{Family, Game, Position, Side, Square, UnknownGame, othello};
 
 /// Hands the list of games to another macro: for each its board type, its name and aliases, and
 /// a summary of its rules.
@@ -157,6 +157,25 @@ impl GameKind {
             Family::Othello { .. } => square.to_string(),
             Family::Draughts(spec) => spec.square_name(square),
         }
+    }
+
+    /// Whether squares are written `a1` rather than numbered.
+    pub(crate) fn is_algebraic(self) -> bool {
+        match self.family() {
+            Family::Othello { .. } => true,
+            Family::Draughts(spec) => spec.notation.algebraic,
+        }
+    }
+
+    /// The moves in one word. Othello moves may be written without spaces, as in `f5d6c3`.
+    pub(crate) fn split_moves(self, mut word: &str) -> impl Iterator<Item = &str> {
+        let othello = self.is_othello();
+        std::iter::from_fn(move || {
+            let length = if othello { othello::move_length(word) } else { word.len() };
+            let (first, rest) = word.split_at(length);
+            word = rest;
+            Some(first).filter(|first| !first.is_empty())
+        })
     }
 
     pub(crate) fn family(self) -> Family {

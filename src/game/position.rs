@@ -28,6 +28,11 @@ impl Move {
     /// The Othello pass.
     pub const PASS: Self = Self(MoveLayout::Othello(othello::Move::PASS));
 
+    /// Whether this is the Othello pass.
+    pub fn is_pass(self) -> bool {
+        self == Self::PASS
+    }
+
     /// Whether this is a draughts capture.
     pub fn is_capture(self) -> bool {
         matches!(self.0, MoveLayout::Draughts(mv) if mv.captured != 0)
@@ -136,6 +141,17 @@ impl Position {
             moves.into_iter().map(G::pack_move).collect()
         }
         with_game!(self.game, G => of(G::unpack(self)))
+    }
+
+    /// The legal draughts moves from one bit to another: nearly always one, or none.
+    pub(super) fn moves_between(&self, from: u8, to: u8) -> Vec<Move> {
+        fn of<G: Game>(board: G, ends: (u8, u8)) -> Vec<Move> {
+            let mut moves = Vec::with_capacity(32);
+            board.generate(Portable, Duplicates::Merge, &mut moves);
+            let joins = |mv: &Move| (mv.draughts().from, mv.draughts().to) == ends;
+            moves.into_iter().map(G::pack_move).filter(joins).collect()
+        }
+        with_game!(self.game, G => of(G::unpack(self), (from, to)))
     }
 
     /// Whether the side to move has no move in an Othello game that is not over.

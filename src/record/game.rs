@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::Tags;
-use crate::game::{GameKind, History, MAX_GAME_PLIES, Move, MoveError, Position, Side};
+use crate::game::{GameKind, History, MAX_GAME_PLIES, Move, MoveError, Outcome, Position, Side};
 
 /// A game with its tags and annotations. Its moves are legal.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +15,8 @@ pub struct Record {
     pub start: Position,
     /// The moves played, Othello passes included.
     pub main: Variation,
+    /// The number of the first move.
+    pub first_number: usize,
     /// Empty if the variant is known. Otherwise these all fit the file, and the record is read
     /// under the rules of one of them.
     pub candidates: Vec<GameKind>,
@@ -57,6 +59,14 @@ pub struct GameResult {
     pub termination: Termination,
 }
 
+impl GameResult {
+    /// The result of a game that the rules have ended in this position.
+    pub(super) fn of(outcome: Outcome, position: &Position) -> Self {
+        let margin = position.disc_margin().map(i32::unsigned_abs);
+        Self { winner: outcome.winner, margin, termination: Termination::Normal }
+    }
+}
+
 /// What ended a game, as far as the formats can tell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Termination {
@@ -81,6 +91,11 @@ pub struct Fault {
 impl Fault {
     pub(super) fn at(line: usize, cause: impl fmt::Display) -> Self {
         Self { line: Some(line), cause: cause.to_string() }
+    }
+
+    pub(super) fn in_game(self, number: usize) -> Self {
+        let joint = if self.cause.starts_with("move ") { ',' } else { ':' };
+        Self { cause: format!("game {number}{joint} {}", self.cause), ..self }
     }
 }
 
@@ -138,7 +153,13 @@ impl<M> Ply<M> {
 impl Record {
     /// A game without tags or moves.
     pub fn new(start: Position) -> Self {
-        Self { tags: Tags::default(), start, main: Variation::default(), candidates: Vec::new() }
+        Self {
+            tags: Tags::default(),
+            start,
+            main: Variation::default(),
+            first_number: 1,
+            candidates: Vec::new(),
+        }
     }
 
     /// The game whose rules apply.
@@ -155,6 +176,13 @@ impl Record {
     /// The game as played, without its annotations.
     pub fn history(&self) -> History {
         History::of_legal_moves(self.start, self.main.plies.iter().map(|ply| ply.mv))
+    }
+
+    /// What to ask of the user if the variant is not known.
+    pub fn doubt(&self) -> Option<String> {
+        let (last, others) = self.candidates.split_last()?;
+        let others: Vec<_> = others.iter().map(|game| game.name()).collect();
+        Some(format!("the variant may be {} or {last}; choose one with --game", others.join(", ")))
     }
 
     /// The name of a player.
@@ -221,8 +249,7 @@ impl From<&History> for Record {
         let mut record = Self::new(history.positions()[0]);
         record.main.plies.extend(history.moves().iter().copied().map(Ply::new));
         if let Some(outcome) = history.outcome() {
-            let margin = history.position().disc_margin().map(i32::unsigned_abs);
-            record.set_result(GameResult { winner: outcome.winner, margin, ..Default::default() });
+            record.set_result(GameResult::of(outcome, history.position()));
         }
         record
     }

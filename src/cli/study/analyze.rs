@@ -2,9 +2,13 @@
 
 use std::time::Duration;
 
+use damello::record::Pick;
+
 use super::batch::{self, Work};
 
 /// Searches each position, for one second unless a limit is given
+///
+/// Of a recorded game it takes every position, and of a transcript the last.
 #[derive(clap::Args)]
 #[command(visible_alias = "analyse")]
 #[command(
@@ -20,5 +24,5 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if !limits.is_bounded() {
         limits.move_time = Some(Duration::from_secs(1));
     }
-    batch::run(&args.batch, &Work { limits, needs_proof: false })
+    batch::run(&args.batch, &Work { limits, draughts_time: None, pick: Pick::All })
 }

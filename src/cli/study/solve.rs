@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use damello::Goal;
+use damello::record::Pick;
 
 use super::batch::{self, Work};
 
@@ -10,6 +11,8 @@ use super::batch::{self, Work};
 const DRAUGHTS_TIME: Duration = Duration::from_secs(10);
 
 /// Finds the exact result of each position
+///
+/// Of a recorded game it takes the set-up if there is one, and else the last position.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  damello solve --game othello-4x4 --all-moves")]
 pub struct Args {
@@ -27,8 +30,6 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let mut limits = args.batch.limits.limits();
     limits.goal = if args.wld { Goal::SolveWinDrawLoss } else { Goal::Solve };
     limits.multi_pv = args.all_moves.then_some(usize::MAX);
-    if !limits.is_bounded() && !args.batch.position.game.unwrap_or_default().is_othello() {
-        limits.move_time = Some(DRAUGHTS_TIME);
-    }
-    batch::run(&args.batch, &Work { limits, needs_proof: true })
+    let work = Work { limits, draughts_time: Some(DRAUGHTS_TIME), pick: Pick::Problem };
+    batch::run(&args.batch, &work)
 }

@@ -81,12 +81,9 @@ pub(in crate::game) fn write_move(
     mv: Move<u128>,
     text: &mut String,
 ) {
-    let is_twin = |other: &game::Move| {
-        let other = other.draughts();
-        other != mv && (other.from, other.to) == (mv.from, mv.to)
-    };
+    let has_twin = || position.moves_between(mv.from, mv.to).iter().any(|it| it.draughts() != mv);
     let route;
-    let stops = if mv.captured != 0 && position.legal_moves().iter().any(is_twin) {
+    let stops = if mv.captured != 0 && has_twin() {
         route = with_game!(position.game(), G => G::route_of(position, mv));
         &route[..]
     } else {
@@ -108,9 +105,7 @@ pub(in crate::game) fn read_move(
 ) -> Result<game::Move, MoveError> {
     let stops = read_stops(spec, text)?;
     let (from, to) = (spec.geometry.bit(stops[0]), spec.geometry.bit(stops[stops.len() - 1]));
-    let legal = position.legal_moves();
-    let mut candidates = legal.clone();
-    candidates.retain(|mv| (mv.draughts().from, mv.draughts().to) == (from, to));
+    let mut candidates = position.moves_between(from, to);
 
     // Two squares are the short form. They are the long form too where a single jump shares them
     // with a longer capture, and that is the only way to write the single jump.
@@ -131,7 +126,7 @@ pub(in crate::game) fn read_move(
     }
     match candidates[..] {
         [mv] => Ok(mv),
-        [] => Err(MoveError::illegal(text, why_illegal(spec, position, &legal, stops[0]))),
+        [] => Err(MoveError::illegal(text, why_illegal(spec, position, stops[0]))),
         _ => {
             let mut candidates: Vec<_> =
                 candidates.iter().map(|&mv| position.write_move(mv)).collect();
@@ -188,9 +183,9 @@ fn jumped_pieces(spec: &Spec, position: &Position, stops: &[Square]) -> Option<u
     Some(jumped)
 }
 
-fn why_illegal(spec: &Spec, position: &Position, legal: &[game::Move], from: Square) -> String {
+fn why_illegal(spec: &Spec, position: &Position, from: Square) -> String {
     const SHOWN: usize = 8;
-    let (side, name) = (position.side(), spec.square_name(from));
+    let (side, name, legal) = (position.side(), spec.square_name(from), position.legal_moves());
     let list = |moves: &mut dyn Iterator<Item = &game::Move>| {
         let mut names: Vec<_> = moves.take(SHOWN + 1).map(|&mv| position.write_move(mv)).collect();
         if let Some(excess) = names.get_mut(SHOWN) {

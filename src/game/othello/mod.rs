@@ -11,7 +11,7 @@ mod portable;
 mod stability;
 
 pub(crate) use board::{Board, Discs, Move, final_margin};
-pub(super) use notation::{read_move, read_position, split_transcript, write_position};
+pub(super) use notation::{move_length, read_move, read_position, write_position};
 pub(crate) use stability::stable_discs;
 
 use crate::cpu::Cpu;

@@ -1,6 +1,7 @@
 //! Othello positions and moves as text.
 
-use super::{Discs, Move};
+use super::{Discs, Move, flips};
+use crate::cpu::Portable;
 use crate::game::{self, FenError, Game, MoveError, Piece, Position, Side, Square};
 
 /// The ways a pass is written, longest first.
@@ -92,7 +93,12 @@ pub(in crate::game) fn read_move(
             None => return Err(MoveError::Syntax(text.to_owned())),
         }
     };
-    let (mv, legal) = (super::Board8::pack_move(wanted), position.legal_moves());
+    let (mv, Discs { own, other, .. }) = (super::Board8::pack_move(wanted), position.discs());
+    let vacant = wanted != Move::PASS && (own | other) >> wanted.0 & 1 == 0;
+    if vacant && flips(Portable, own, other, wanted.0) != 0 {
+        return Ok(mv);
+    }
+    let legal = position.legal_moves();
     if legal.contains(&mv) {
         return Ok(mv);
     }
@@ -106,23 +112,13 @@ pub(in crate::game) fn read_move(
     Err(MoveError::illegal(text, cause))
 }
 
-/// Splits moves that are written without spaces, as in `f5d6c3`. From where the text stops
-/// looking like moves, the rest is one token.
-pub(in crate::game) fn split_transcript(mut word: &str) -> Vec<&str> {
-    let mut tokens = Vec::new();
-    while !word.is_empty() {
-        let starts_with = |pass: &&str| {
-            word.get(..pass.len()).is_some_and(|start| start.eq_ignore_ascii_case(pass))
-        };
-        let digits = word.bytes().skip(1).take_while(u8::is_ascii_digit).count();
-        let length = match PASSES.into_iter().find(starts_with) {
-            Some(pass) => pass.len(),
-            None if digits > 0 => 1 + digits,
-            None => word.len(),
-        };
-        let (token, rest) = word.split_at(length);
-        tokens.push(token);
-        word = rest;
+/// The length of the first of some moves that are written without spaces. From where the text
+/// stops looking like moves, the rest is one.
+pub(in crate::game) fn move_length(word: &str) -> usize {
+    let starts_with =
+        |pass: &&str| word.get(..pass.len()).is_some_and(|start| start.eq_ignore_ascii_case(pass));
+    match word.bytes().skip(1).take_while(u8::is_ascii_digit).count() {
+        0 => PASSES.into_iter().find(starts_with).map_or(word.len(), str::len),
+        digits => 1 + digits,
     }
-    tokens
 }

@@ -6,6 +6,7 @@ mod sgf;
 mod write;
 
 use properties::Properties;
+pub(super) use properties::opens_game;
 pub use write::write;
 
 pub use super::game::read_time;
@@ -27,15 +28,16 @@ const TAGS: [(&str, &str); 8] = [
 /// Reads the first game in `text`, which is GGF or Othello SGF.
 pub fn read(text: &str) -> Result<Record, Fault> {
     let missing = || Err(Fault::at(1, "there is no game, which would start with (;"));
-    next_game(&mut Scanner::of_text(text)).unwrap_or_else(missing)
+    next_game(&mut Scanner::of_text(text)).map_or_else(missing, |(_, record)| record)
 }
 
-/// Reads the next game, passing over whatever stands before it.
-pub(super) fn next_game(scanner: &mut Scanner) -> Option<Result<Record, Fault>> {
-    Some(Properties::next(scanner)?.and_then(|game| match game.is_ggf() {
-        true => read::record(&game),
-        false => sgf::record(&game),
-    }))
+/// Reads the next game, passing over whatever stands before it, and gives it with its line.
+pub(super) fn next_game(scanner: &mut Scanner) -> Option<(usize, Result<Record, Fault>)> {
+    let game = Properties::next(scanner)?;
+    let line = game.as_ref().map_or(scanner.line(), |game| game.line);
+    let record =
+        |game: Properties| if game.is_ggf() { read::record(&game) } else { sgf::record(&game) };
+    Some((line, game.and_then(record)))
 }
 
 #[cfg(test)]

@@ -1,8 +1,11 @@
 //! PDN, the Portable Draughts Notation. Its game type 50 is Othello.
 
 mod game_type;
+mod parse;
+pub(super) mod tokens;
 mod write;
 
+pub(super) use parse::Parser;
 pub use write::write;
 
 /// The marks that may follow a move, as the glyphs 1 to 6.

@@ -31,7 +31,7 @@ pub fn write(record: &Record) -> String {
         text.push('\n');
     }
     let mut page = Page { line_start: text.len(), gap: None, joined: true, text };
-    page.variation(&record.main, record.start, 1);
+    page.variation(&record.main, record.start, record.first_number);
     page.word().push('*');
     page.wrap();
     page.text + "\n\n"

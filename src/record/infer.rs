@@ -1,0 +1,194 @@
+//! Which variant a file's games belong to, where the file does not say.
+//!
+//! Each game counts for the variants under whose rules it is legal. Games are held back until one
+//! variant is clearly ahead, so that neither a short game nor a misprinted one decides.
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+
+use super::draft::{Draft, Refusal};
+use super::{Entry, Fault, Item};
+use crate::game::GameKind;
+
+/// A variant that is this many legal games behind the best is out of the running.
+const LEAD: usize = 3;
+/// No more than this many games, or bytes of text, are held back.
+const MOST_GAMES: usize = 500;
+const MOST_TEXT: usize = 4 << 20;
+/// A game that is legal for this many plies in some variant belongs to it, if it cannot even
+/// start in the variant of the rest of the file.
+const TELLING_PLIES: usize = 10;
+
+/// Every game of these is a legal international game too, so only a tag can name them.
+const INDISTINCT: [GameKind; 3] =
+    [GameKind::Killer, GameKind::Breakthrough, GameKind::Antidraughts];
+
+fn inferable() -> impl Iterator<Item = GameKind> {
+    GameKind::ALL.into_iter().filter(|game| !INDISTINCT.contains(game))
+}
+
+/// Turns the drafts of one file into games, in order.
+pub(super) struct Inference {
+    /// What the user said the game is.
+    chosen: Option<GameKind>,
+    /// The variants in the running, with the number of legal games of each.
+    tally: Vec<(GameKind, usize)>,
+    held: VecDeque<Held>,
+    /// The variants that the user has been told about.
+    announced: Vec<GameKind>,
+    games: usize,
+}
+
+struct Held {
+    draft: Result<Draft, Fault>,
+    /// The variants in which it is legal, if several were tried.
+    fits: Option<Vec<GameKind>>,
+    /// Where its text ends in the file.
+    offset: usize,
+}
+
+impl Inference {
+    pub fn new(chosen: Option<GameKind>) -> Self {
+        let tally = inferable().map(|game| (game, 0)).collect();
+        Self { chosen, tally, held: VecDeque::new(), announced: Vec::new(), games: 0 }
+    }
+
+    /// Whether another game should be added before the next is released.
+    pub fn wants_more(&self) -> bool {
+        let (Some(first), Some(last)) = (self.held.front(), self.held.back()) else { return true };
+        first.fits.is_some()
+            && self.tally.len() > 1
+            && self.held.len() < MOST_GAMES
+            && last.offset - first.offset < MOST_TEXT
+    }
+
+    pub fn add(&mut self, draft: Result<Draft, Fault>, offset: usize) {
+        let open = |draft: &&Draft| self.given(draft).is_none() && self.tally.len() > 1;
+        let fits = draft
+            .as_ref()
+            .ok()
+            .filter(open)
+            .map(|draft| legal_in(draft, self.tally.iter().map(|entry| entry.0)));
+        if let Some(fits) = &fits {
+            self.count(fits);
+        }
+        self.held.push_back(Held { draft, fits, offset });
+    }
+
+    /// Gives what there is to say about the next game, and tells whether there was one.
+    pub fn release(&mut self, numbered: bool, items: &mut VecDeque<Item>) -> bool {
+        let Some(Held { draft, fits, .. }) = self.held.pop_front() else { return false };
+        self.games += 1;
+        let mut faults = Vec::new();
+        match draft.and_then(|draft| self.resolve(&draft, fits, &mut faults, items)) {
+            Ok(entry) => items.push_back(Item::Game(Box::new(entry))),
+            Err(fault) => faults = vec![fault],
+        }
+        let locate = |fault: Fault| if numbered { fault.in_game(self.games) } else { fault };
+        items.extend(faults.into_iter().map(locate).map(Item::Fault));
+        true
+    }
+
+    /// The user's choice overrules a tag only on the same board, since files may mix games.
+    fn given(&self, draft: &Draft) -> Option<GameKind> {
+        let board = |game: GameKind| (game.is_othello(), game.board_size());
+        match (self.chosen, draft.named) {
+            (Some(chosen), Some(named)) if board(chosen) != board(named) => Some(named),
+            (chosen, named) => chosen.or(named),
+        }
+    }
+
+    fn count(&mut self, fits: &[GameKind]) {
+        for (game, legal) in &mut self.tally {
+            *legal += usize::from(fits.contains(game));
+        }
+        // Othello is not mistaken for anything else, and a script may be waiting for the answer.
+        let lead = if matches!(fits, [game] if game.is_othello()) { 1 } else { LEAD };
+        let most = self.most_legal();
+        self.tally.retain(|&(_, legal)| legal + lead > most);
+    }
+
+    fn most_legal(&self) -> usize {
+        self.tally.iter().map(|entry| entry.1).max().unwrap_or_default()
+    }
+
+    fn resolve(
+        &mut self,
+        draft: &Draft,
+        fits: Option<Vec<GameKind>>,
+        flaws: &mut Vec<Fault>,
+        items: &mut VecDeque<Item>,
+    ) -> Result<Entry, Fault> {
+        let entry = |record| Entry { record, line: Some(draft.line), number: self.games };
+        if let Some(game) = self.given(draft) {
+            return draft.replay(game, flaws).map(entry).map_err(|refusal| refusal.fault);
+        }
+        let most = self.most_legal();
+        let leaders = self.tally.iter().filter(|entry| entry.1 == most).map(|entry| entry.0);
+        let mut candidates: Vec<_> = leaders.clone().collect();
+        candidates.retain(|game| fits.as_ref().is_none_or(|fits| fits.contains(game)));
+
+        let mut read =
+            |candidates: &[GameKind]| draft.replay(reading(draft, candidates)?, flaws).ok();
+        let mut record = match read(&candidates) {
+            Some(record) => record,
+            None => {
+                let refusal = nearest_miss(draft, leaders);
+                let stranger = refusal.progress < Some(2) && is_telling(draft);
+                candidates = if stranger { legal_in(draft, inferable()) } else { Vec::new() };
+                read(&candidates).ok_or(refusal.fault)?
+            }
+        };
+        let game = record.game();
+        if candidates.len() > 1 {
+            record.candidates = candidates;
+        } else if !game.is_othello() && !self.announced.contains(&game) {
+            self.announced.push(game);
+            items.push_back(Item::Note(format!("the variant is not named; read as {game}")));
+        }
+        Ok(entry(record))
+    }
+}
+
+fn legal_in(draft: &Draft, games: impl Iterator<Item = GameKind>) -> Vec<GameKind> {
+    // Frysk is Frisian from another start.
+    let distinct = |game| game != GameKind::Frysk || draft.fen.is_none();
+    games
+        .filter(|&game| distinct(game) && draft.could_be(game) && draft.check(game).is_ok())
+        .collect()
+}
+
+fn is_telling(draft: &Draft) -> bool {
+    draft.fen.is_none() && draft.main.plies.len() >= TELLING_PLIES
+}
+
+/// The candidate to read a game by: if possible, one that writes squares as the file does.
+fn reading(draft: &Draft, candidates: &[GameKind]) -> Option<GameKind> {
+    let alike =
+        |game: &&GameKind| candidates.len() > 1 && game.is_algebraic() == draft.is_algebraic();
+    candidates.iter().find(alike).or(candidates.first()).copied()
+}
+
+/// The fault under the rules that get furthest.
+fn nearest_miss(draft: &Draft, games: impl Iterator<Item = GameKind>) -> Refusal {
+    let refused = games.filter_map(|game| Some((game, draft.check(game).err()?)));
+    let nearness = |(game, refusal): &(GameKind, Refusal)| {
+        Reverse((
+            draft.could_be(*game),
+            refusal.progress,
+            game.is_algebraic() == draft.is_algebraic(),
+        ))
+    };
+    match refused.min_by_key(nearness) {
+        Some((game, mut refusal)) => {
+            if refusal.progress.is_some() && !game.is_othello() {
+                refusal.fault.cause += &format!(" (read as {game})");
+            }
+            refusal
+        }
+        None => {
+            let fault = Fault::at(draft.line, "the variant cannot be told; name it with --game");
+            Refusal { progress: None, fault }
+        }
+    }
+}
