@@ -64,22 +64,10 @@ pub(crate) trait Game: Copy + Debug + Send + Sync + 'static {
         scratch: &mut Vec<Self::Move>,
     ) -> usize;
 
-    /// How many sequences of two moves there are. Leaves `scratch` as it was.
+    /// How many sequences of three moves there are, where there is a quicker way than playing them.
     #[inline(always)]
-    fn count_move_pairs(
-        &self,
-        cpu: impl Cpu,
-        duplicates: Duplicates,
-        scratch: &mut Vec<Self::Move>,
-    ) -> usize {
-        let start = scratch.len();
-        self.generate(cpu, duplicates, scratch);
-        let mut pairs = 0;
-        for index in start..scratch.len() {
-            pairs += self.play(cpu, scratch[index]).count_moves(cpu, duplicates, scratch);
-        }
-        scratch.truncate(start);
-        pairs
+    fn count_move_triples(&self, _cpu: impl Cpu) -> Option<u32> {
+        None
     }
 
     /// The position after a legal move.

@@ -92,14 +92,20 @@ impl<G: Game, C: Cpu> Counter<'_, G, C> {
         cpu.run(
             #[inline(always)]
             move || {
-                if depth == 2 {
-                    return board.count_move_pairs(cpu, duplicates, &mut self.moves) as u64;
+                if depth == 3
+                    && let Some(triples) = board.count_move_triples(cpu)
+                {
+                    return triples.into();
                 }
                 let start = self.moves.len();
                 board.generate(cpu, duplicates, &mut self.moves);
                 let mut total = 0;
                 for index in start..self.moves.len() {
-                    total += self.count(&board.play(cpu, self.moves[index]), depth - 1);
+                    let next = board.play(cpu, self.moves[index]);
+                    total += match depth {
+                        2 => next.count_moves(cpu, duplicates, &mut self.moves) as u64,
+                        _ => self.count(&next, depth - 1),
+                    };
                 }
                 self.moves.truncate(start);
                 total

@@ -113,6 +113,9 @@ impl<V: Variant> Board<V> {
     ) -> usize {
         let (men, empty, prey) = (self.men(), self.empty(), self.prey_of_men());
         if self.needs_routes::<WHITE>(Self::jumps(side(WHITE), men, prey, empty)) {
+            if const { V::SPEC.rules.men_capture_freely_forward() } && !self.king_can_capture() {
+                return self.count_forward_captures::<WHITE>(men, self.jumpers::<WHITE>()) as usize;
+            }
             let start = scratch.len();
             self.append_routes::<WHITE>(duplicates, scratch);
             let count = scratch.len() - start;
@@ -141,12 +144,38 @@ impl<V: Variant> Board<V> {
         duplicates: Duplicates,
         moves: &mut Vec<Move<V::Bits>>,
     ) {
+        capture::walk(self, self.jumpers::<WHITE>() & self.men(), Collect::new(moves, duplicates));
+    }
+
+    /// Where men only jump forward, no jump affects a later one and no two routes are the same
+    /// move, so the routes of all `men` can be followed together.
+    #[inline(always)]
+    fn count_forward_captures<const WHITE: bool>(&self, men: V::Bits, jumpers: V::Bits) -> u32 {
+        let mut count = 0;
+        each_direction!(D in V::SPEC.rules.man_captures(side(WHITE)) => {
+            let landings = step::<V, D>(step::<V, D>(men) & self.prey_of_men()) & self.empty();
+            count += (landings & !jumpers).count();
+            if (landings & jumpers).any() {
+                count += self.count_further_captures::<WHITE>(landings, jumpers);
+            }
+        });
+        count
+    }
+
+    #[inline(never)]
+    fn count_further_captures<const WHITE: bool>(&self, men: V::Bits, jumpers: V::Bits) -> u32 {
+        self.count_forward_captures::<WHITE>(men, jumpers)
+    }
+
+    /// The squares from which a man could jump.
+    #[inline(always)]
+    fn jumpers<const WHITE: bool>(&self) -> V::Bits {
         let mut jumpers = V::Bits::NONE;
         each_direction!(D in V::SPEC.rules.man_captures(side(WHITE)) => {
             const BACK: Direction = opposite(D);
             jumpers |= step::<V, BACK>(step::<V, BACK>(self.empty()) & self.prey_of_men());
         });
-        capture::walk(self, jumpers & self.men(), Collect::new(moves, duplicates));
+        jumpers
     }
 
     /// Whether there is more to the captures than the men's single jumps to `landings`: a king

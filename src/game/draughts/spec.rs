@@ -50,6 +50,14 @@ impl Rules {
         if self.men_capture_backward { self.captures } else { self.captures.not_backward(side) }
     }
 
+    /// Whether every jump of a man advances it, and all captures by men rank alike.
+    pub(super) const fn men_capture_freely_forward(&self) -> bool {
+        !self.men_capture_backward
+            && !self.captures.includes_sideways()
+            && !self.crown_in_passing
+            && matches!(self.priority, Priority::Free | Priority::KingFirst)
+    }
+
     pub const fn kings_fly(&self) -> bool {
         !matches!(self.kings, Kings::Short)
     }

@@ -14,6 +14,9 @@ use bytemuck::cast;
 use super::{INNER_FILES, Rays, STEPS};
 use crate::cpu::Avx2;
 
+/// The positions that one call of [`count_replies`] can hold.
+const CAPACITY: usize = 192;
+
 /// See [`super::portable::outflanking`].
 #[inline(always)]
 pub(super) fn outflanking(_: Avx2, own: u64, other: u64) -> u64 {
@@ -27,24 +30,75 @@ pub(super) fn flips(_: Avx2, own: u64, other: u64, rays: &Rays) -> u64 {
     unsafe { flips_kernel(own, other, rays) }
 }
 
-/// The mover's discs, the opponent's discs and the opponent's replies after each of four moves,
-/// which are given as single bits, or 0 for none.
+/// See [`super::count_replies`]. Here each lane holds a position, not a line.
+///
+/// All moves are played before any reply is counted. Each loop is then short enough for the
+/// processor to overlap its rounds, and the second has no idle lanes.
 #[inline(always)]
-pub(super) fn successors(
-    _: Avx2,
-    own: u64,
-    other: u64,
-    moves: [u64; 4],
-    board: u64,
-) -> [[u64; 4]; 3] {
+pub(super) fn count_replies(_: Avx2, positions: &[(u64, u64)], board: u64) -> Option<u32> {
+    let (mut movers, mut others, mut played) = ([0; CAPACITY], [0; CAPACITY], 0);
     // SAFETY: a value of `Avx2` exists only where the CPU has AVX2.
-    unsafe { successors_kernel(own, other, moves, board) }
+    unsafe {
+        for &(own, other) in positions {
+            let runs = anchored_runs(own, other);
+            let mut moves = ends(runs) & board & !(own | other);
+            let (runs, end) = (cast(runs), played + moves.count_ones() as usize);
+            if moves == 0 || end + 4 > CAPACITY {
+                return None;
+            }
+            while played < end {
+                let mut four = [0; 4];
+                for bit in &mut four {
+                    *bit = moves & moves.wrapping_neg();
+                    moves ^= *bit;
+                }
+                let four: __m256i = cast(four);
+                let flipped = or(
+                    or(flips_along::<0>(four, &runs), flips_along::<1>(four, &runs)),
+                    or(flips_along::<2>(four, &runs), flips_along::<3>(four, &runs)),
+                );
+                *movers[played..].first_chunk_mut()? =
+                    cast::<_, [u64; 4]>(or(or(splat(own), four), flipped));
+                *others[played..].first_chunk_mut()? =
+                    cast::<_, [u64; 4]>(xor(splat(other), flipped));
+                played += 4;
+            }
+            played = end;
+        }
+        others[played..played + 4].fill(0);
+
+        // The lanes past the last position have no reply, and all others must have one.
+        let (mut totals, mut stuck) = ([0; 4], splat(0));
+        for (&movers, &others) in
+            movers.as_chunks::<4>().0.iter().zip(others.as_chunks::<4>().0).take(played.div_ceil(4))
+        {
+            let (movers, others) = (cast(movers), cast(others));
+            let ends = or(
+                or(ends_along::<0>(others, movers), ends_along::<1>(others, movers)),
+                or(ends_along::<2>(others, movers), ends_along::<3>(others, movers)),
+            );
+            let replies = and_not(or(movers, others), and(ends, splat(board)));
+            stuck = _mm256_sub_epi64(stuck, _mm256_cmpeq_epi64(replies, splat(0)));
+            for (total, lane) in totals.iter_mut().zip(cast::<_, [u64; 4]>(replies)) {
+                *total += u64::from(lane.count_ones());
+            }
+        }
+        let stuck = cast::<_, [usize; 4]>(stuck).into_iter().sum::<usize>();
+        (played + stuck == played.next_multiple_of(4))
+            .then(|| totals.into_iter().sum::<u64>() as u32)
+    }
 }
 
 #[target_feature(enable = "avx2")]
 #[inline]
 fn outflanking_kernel(own: u64, other: u64) -> u64 {
-    let [up, down] = anchored_runs(own, other);
+    ends(anchored_runs(own, other))
+}
+
+/// The squares just past the runs.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn ends([up, down]: [__m256i; 2]) -> u64 {
     union(or(shift_up(up, steps(1)), shift_down(down, steps(1))))
 }
 
@@ -75,31 +129,35 @@ fn runs(starts: __m256i, above: __m256i, below: __m256i, step: __m256i) -> [__m2
     [up, down]
 }
 
-/// Here each lane holds a position, not a line.
+/// What four moves in one position flip along one line, given its [`anchored_runs`].
 #[target_feature(enable = "avx2")]
 #[inline]
-fn successors_kernel(own: u64, other: u64, moves: [u64; 4], board: u64) -> [[u64; 4]; 3] {
-    let [leading_up, leading_down]: [[u64; 4]; 2] = cast(anchored_runs(own, other));
-    let moves: __m256i = cast(moves);
-    let mut flipped = splat(0);
-    for line in 0..4 {
-        // A run that leads down from our disc is flipped by a move below it, going up.
-        let (above, below) = (splat(leading_down[line]), splat(leading_up[line]));
-        let [up, down] = runs(moves, above, below, splat(STEPS[line].into()));
-        flipped = or(flipped, or(up, down));
-    }
-    let unused = _mm256_cmpeq_epi64(moves, splat(0));
-    let movers = and_not(unused, or(or(splat(own), moves), flipped));
-    let others = and_not(unused, xor(splat(other), flipped));
+fn flips_along<const LINE: usize>(moves: __m256i, [up, down]: &[[u64; 4]; 2]) -> __m256i {
+    // A run that leads down from our disc is flipped by a move below it, going up.
+    let (above, step) = (splat(down[LINE]), splat(STEPS[LINE].into()));
+    let [up, down] = runs(moves, above, splat(up[LINE]), step);
+    or(if STEPS[LINE] == 1 { and_not(carried(moves, above), above) } else { up }, down)
+}
 
-    let mut ends = splat(0);
-    for step in STEPS {
-        let inner = if step == 8 { movers } else { and(movers, splat(INNER_FILES)) };
-        let step = splat(step.into());
-        let [up, down] = runs(others, inner, inner, step);
-        ends = or(ends, or(shift_up(up, step), shift_down(down, step)));
-    }
-    cast([movers, others, and_not(or(movers, others), and(ends, splat(board)))])
+/// [`outflanking`] along one line, in four positions.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn ends_along<const LINE: usize>(own: __m256i, other: __m256i) -> __m256i {
+    let inner = if STEPS[LINE] == 8 { other } else { and(other, splat(INNER_FILES)) };
+    let step = splat(STEPS[LINE].into());
+    let [up, down] = runs(own, inner, inner, step);
+    let past_up = match STEPS[LINE] {
+        1 => and_not(shift_up(own, step), carried(own, inner)),
+        _ => shift_up(up, step),
+    };
+    or(past_up, shift_down(down, step))
+}
+
+/// Along a row, a carry clears each run of `row` that starts next to `starts`, and lands past it.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn carried(starts: __m256i, row: __m256i) -> __m256i {
+    _mm256_add_epi64(_mm256_add_epi64(starts, starts), row)
 }
 
 #[target_feature(enable = "avx2")]

@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Deref;
 
-use super::{Successors, all_squares, flips, mobility};
+use arrayvec::ArrayVec;
+
+use super::{all_squares, count_replies, flips, mobility};
 use crate::cpu::Cpu;
 use crate::game::position::MoveLayout;
 use crate::game::{
@@ -170,32 +172,13 @@ impl<const N: u8> Game for Board<N> {
     }
 
     #[inline(always)]
-    fn count_move_pairs(
-        &self,
-        cpu: impl Cpu,
-        duplicates: Duplicates,
-        scratch: &mut Vec<Move>,
-    ) -> usize {
-        let mut squares = mobility::<N>(cpu, self.own, self.other);
-        if squares == 0 {
-            return mobility::<N>(cpu, self.other, self.own).count_ones() as usize;
+    fn count_move_triples(&self, cpu: impl Cpu) -> Option<u32> {
+        let mut children = ArrayVec::<_, 64>::new();
+        for square in mobility::<N>(cpu, self.own, self.other).indices() {
+            let next = self.play(cpu, Move(square));
+            children.push((next.own, next.other));
         }
-        let mut pairs = 0;
-        while squares != 0 {
-            let four = Successors::<N>::take_four(cpu, self.own, self.other, &mut squares);
-            for lane in 0..4 {
-                pairs += four.replies[lane].count_ones() as usize;
-                if four.replies[lane] == 0 && four.movers[lane] != 0 {
-                    let next = Discs {
-                        own: four.others[lane],
-                        other: four.movers[lane],
-                        side: !self.side,
-                    };
-                    pairs += Self(next).count_moves(cpu, duplicates, scratch);
-                }
-            }
-        }
-        pairs
+        count_replies::<N>(cpu, &children).filter(|_| !children.is_empty())
     }
 
     #[inline(always)]

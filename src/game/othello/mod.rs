@@ -101,38 +101,16 @@ pub(crate) fn flips(cpu: impl Cpu, own: u64, other: u64, square: u8) -> u64 {
     portable::flips(own, other, rays)
 }
 
-/// The positions after up to four moves, and the replies to each. Unused lanes are empty boards.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Successors<const N: u8> {
-    /// The discs of the side that has moved.
-    pub movers: [u64; 4],
-    pub others: [u64; 4],
-    pub replies: [u64; 4],
-}
-
-impl<const N: u8> Successors<N> {
-    /// Plays the lowest four of the legal `moves`, and removes them from that set.
-    #[inline(always)]
-    pub fn take_four(cpu: impl Cpu, own: u64, other: u64, moves: &mut u64) -> Self {
-        let mut bits = [0; 4];
-        for bit in &mut bits {
-            *bit = *moves & moves.wrapping_neg();
-            *moves ^= *bit;
-        }
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = cpu.avx2() {
-            let [movers, others, replies] =
-                avx2::successors(avx2, own, other, bits, const { all_squares(N) });
-            return Self { movers, others, replies };
-        }
-        let mut four = Self { movers: [0; 4], others: [0; 4], replies: [0; 4] };
-        for (lane, bit) in bits.into_iter().enumerate().take_while(|&(_, bit)| bit != 0) {
-            let flipped = flips(cpu, own, other, bit.trailing_zeros() as u8);
-            (four.movers[lane], four.others[lane]) = (own ^ flipped ^ bit, other ^ flipped);
-            four.replies[lane] = mobility::<N>(cpu, four.others[lane], four.movers[lane]);
-        }
-        four
+/// The replies to all moves in all `positions`, added up. `None` if there is no quick way to count
+/// them, as when a side has to pass.
+#[inline(always)]
+fn count_replies<const N: u8>(cpu: impl Cpu, positions: &[(u64, u64)]) -> Option<u32> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = cpu.avx2() {
+        return avx2::count_replies(avx2, positions, const { all_squares(N) });
     }
+    let _ = (cpu, positions);
+    None
 }
 
 #[cfg(all(test, target_arch = "x86_64"))]
@@ -142,7 +120,7 @@ mod tests {
 
     use super::*;
     use crate::cpu::{Avx2, Portable};
-    use crate::game::Bits;
+    use crate::game::{Bits, Duplicates, Side, perft};
 
     #[test]
     fn avx2_kernels_agree_with_the_portable_ones() {
@@ -155,11 +133,11 @@ mod tests {
             let own = filled[round % 4] & colour[round % 3];
             let other = filled[round % 4] ^ own;
             assert_eq!(mobility::<8>(avx2, own, other), mobility::<8>(Portable, own, other));
-            let mut moves = [mobility::<8>(Portable, own, other); 2];
-            while moves[0] != 0 {
+            if round < 200 {
+                let board = Board::<8>(Discs { own, other, side: Side::Black });
                 assert_eq!(
-                    Successors::<8>::take_four(avx2, own, other, &mut moves[0]),
-                    Successors::<8>::take_four(Portable, own, other, &mut moves[1]),
+                    perft::divide(avx2, &board, 4, Duplicates::Merge, &mut || false),
+                    perft::divide(Portable, &board, 4, Duplicates::Merge, &mut || false),
                 );
             }
             for square in (!(own | other)).indices() {
