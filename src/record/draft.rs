@@ -3,8 +3,11 @@
 use std::ops::Range;
 
 use super::game::{read_score, read_time};
-use super::{Fault, GameResult, Ply, Record, Tags, Variation};
+use super::{Fault, GameResult, Item, Ply, Record, Tags, Variation};
 use crate::game::{GameKind, MoveError, Position, Side};
+
+/// How many further ambiguous captures are followed to settle one.
+const MOST_FORKS: u32 = 2;
 
 #[derive(Default)]
 pub(super) struct Draft {
@@ -64,11 +67,13 @@ impl Draft {
     /// Whether the main line is legal in this game.
     pub fn check(&self, game: GameKind) -> Result<(), Refusal> {
         let (mut position, mut played) = (self.start(game)?, Variation::default());
-        self.main.plies.iter().try_for_each(|ply| self.play(&ply.mv, &mut position, &mut played))
+        let plies = &self.main.plies;
+        (0..plies.len())
+            .try_for_each(|index| self.play(&plies[index..], &mut position, &mut played).map(drop))
     }
 
-    /// The record of the game. An illegal variation is kept as a comment, and added to `flaws`.
-    pub fn replay(&self, game: GameKind, flaws: &mut Vec<Fault>) -> Result<Record, Refusal> {
+    /// The record of the game. What the user should know about it is added to `flaws`.
+    pub fn replay(&self, game: GameKind, flaws: &mut Vec<Item>) -> Result<Record, Refusal> {
         let mut record = Record::new(self.start(game)?);
         let mut position = record.start;
         record.main = self.variation(&self.main, &mut position, flaws)?;
@@ -95,13 +100,15 @@ impl Draft {
         &self,
         written: &Variation<Token>,
         position: &mut Position,
-        flaws: &mut Vec<Fault>,
+        flaws: &mut Vec<Item>,
     ) -> Result<Variation, Refusal> {
         let plies = Vec::with_capacity(written.plies.len());
         let mut played = Variation { comment: written.comment.clone(), plies };
-        for ply in &written.plies {
+        for (next, ply) in written.plies.iter().enumerate() {
             let (before, index) = (*position, played.plies.len());
-            self.play(&ply.mv, position, &mut played)?;
+            if let Some(guess) = self.play(&written.plies[next..], position, &mut played)? {
+                flaws.push(Item::Note(guess.to_string()));
+            }
             if let Some(last) = played.plies.last_mut()
                 && !(ply.comment.is_empty() && ply.glyphs.is_empty())
             {
@@ -114,7 +121,7 @@ impl Draft {
                     Err(Refusal { fault, .. }) => {
                         played.add_comment(&self.as_comment(alternative));
                         let cause = format!("{}; its variation becomes a comment", fault.cause);
-                        flaws.push(Fault { cause, ..fault });
+                        flaws.push(Item::Fault(Fault { cause, ..fault }));
                     }
                 }
             }
@@ -122,24 +129,55 @@ impl Draft {
         Ok(played)
     }
 
-    /// In Othello one token may hold several moves.
+    /// Plays the first of `plies`, which in Othello may hold several moves.
+    ///
+    /// Files often have the short form of a capture that has two routes. The moves that follow
+    /// tell which was taken. Where they do not, one is picked and the doubt is given.
     fn play(
         &self,
-        token: &Token,
+        plies: &[Ply<Token>],
         position: &mut Position,
         played: &mut Variation,
-    ) -> Result<(), Refusal> {
-        let (game, text) = (position.game(), &self.text[token.span.clone()]);
-        let outcome = match game.is_othello() {
-            true => game.split_moves(text).try_for_each(|text| played.play(position, text)),
-            false => played.play(position, text),
+    ) -> Result<Option<Fault>, Refusal> {
+        let (game, token) = (position.game(), &plies[0].mv);
+        let text = &self.text[token.span.clone()];
+        let Err(error) = game.split_moves(text).try_for_each(|text| played.play(position, text))
+        else {
+            return Ok(None);
         };
-        outcome.map_err(|error: MoveError| {
-            let progress = played.plies.iter().filter(|ply| !ply.mv.is_pass()).count();
-            let number = token.number.unwrap_or(progress + 1);
-            let fault = Fault::at(token.line, format!("move {number}: {error}"));
-            Refusal { progress: Some(progress), fault }
-        })
+        let progress = played.plies.iter().filter(|ply| !ply.mv.is_pass()).count();
+        let number = token.number.unwrap_or(progress + 1);
+        let fault = |cause: String| Fault::at(token.line, format!("move {number}: {cause}"));
+        let refusal = |error: MoveError| Refusal {
+            progress: Some(progress),
+            fault: fault(error.to_string()),
+        };
+        let MoveError::Ambiguous { candidates, .. } = &error else { return Err(refusal(error)) };
+
+        let reach = |route: &String| self.reach(*position, route, &plies[1..], MOST_FORKS);
+        let reaches: Vec<_> = candidates.iter().map(reach).collect();
+        let furthest = reaches.iter().max();
+        let routes: Vec<_> =
+            candidates.iter().zip(&reaches).filter(|it| Some(it.1) == furthest).collect();
+        played.play(position, routes[0].0).map_err(refusal)?;
+        Ok((routes.len() > 1).then(|| fault(format!("{error}; read as {}", routes[0].0))))
+    }
+
+    /// How many moves are legal in turn, of `first` and then `rest`.
+    fn reach(&self, mut position: Position, first: &str, rest: &[Ply<Token>], forks: u32) -> usize {
+        let texts = rest.iter().map(|ply| &self.text[ply.mv.span.clone()]);
+        for (index, text) in std::iter::once(first).chain(texts).enumerate() {
+            match position.read_move(text) {
+                Ok(mv) => position = position.after(mv),
+                Err(MoveError::Ambiguous { candidates, .. }) if forks > 0 => {
+                    let reach =
+                        |route: &String| self.reach(position, route, &rest[index..], forks - 1);
+                    return index + candidates.iter().map(reach).max().unwrap_or_default();
+                }
+                Err(_) => return index,
+            }
+        }
+        rest.len() + 1
     }
 
     /// A variation in words, for where it cannot stand as one.

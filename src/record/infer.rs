@@ -15,8 +15,7 @@ const LEAD: usize = 3;
 /// No more than this many games, or bytes of text, are held back.
 const MOST_GAMES: usize = 500;
 const MOST_TEXT: usize = 4 << 20;
-/// A game that is legal for this many plies in some variant belongs to it, if it cannot even
-/// start in the variant of the rest of the file.
+/// A game of this many plies from the usual start shows on its own what board it was played on.
 const TELLING_PLIES: usize = 10;
 
 /// Every game of these is a legal international game too, so only a tag can name them.
@@ -79,13 +78,15 @@ impl Inference {
     pub fn release(&mut self, numbered: bool, items: &mut VecDeque<Item>) -> bool {
         let Some(Held { draft, fits, .. }) = self.held.pop_front() else { return false };
         self.games += 1;
-        let mut faults = Vec::new();
-        match draft.and_then(|draft| self.resolve(&draft, fits, &mut faults, items)) {
-            Ok(entry) => items.push_back(Item::Game(Box::new(entry))),
-            Err(fault) => faults = vec![fault],
+        let mut found = Vec::new();
+        match draft.and_then(|draft| self.resolve(&draft, fits, &mut found)) {
+            Ok(entry) => found.push(Item::Game(Box::new(entry))),
+            Err(fault) => found = vec![Item::Fault(fault)],
         }
-        let locate = |fault: Fault| if numbered { fault.in_game(self.games) } else { fault };
-        items.extend(faults.into_iter().map(locate).map(Item::Fault));
+        items.extend(found.into_iter().map(|item| match item {
+            Item::Fault(fault) if numbered => Item::Fault(fault.in_game(self.games)),
+            item => item,
+        }));
         true
     }
 
@@ -116,8 +117,7 @@ impl Inference {
         &mut self,
         draft: &Draft,
         fits: Option<Vec<GameKind>>,
-        flaws: &mut Vec<Fault>,
-        items: &mut VecDeque<Item>,
+        flaws: &mut Vec<Item>,
     ) -> Result<Entry, Fault> {
         let entry = |record| Entry { record, line: Some(draft.line), number: self.games };
         if let Some(game) = self.given(draft) {
@@ -128,12 +128,15 @@ impl Inference {
         let mut candidates: Vec<_> = leaders.clone().collect();
         candidates.retain(|game| fits.as_ref().is_none_or(|fits| fits.contains(game)));
 
-        let mut read =
-            |candidates: &[GameKind]| draft.replay(reading(draft, candidates)?, flaws).ok();
+        let mut read = |candidates: &[GameKind]| {
+            flaws.clear();
+            draft.replay(reading(draft, candidates)?, flaws).ok()
+        };
         let mut record = match read(&candidates) {
             Some(record) => record,
             None => {
                 let refusal = nearest_miss(draft, leaders);
+                // A file may mix games, but a misprint must not pass as another variant.
                 let stranger = refusal.progress < Some(2) && is_telling(draft);
                 candidates = if stranger { legal_in(draft, inferable()) } else { Vec::new() };
                 read(&candidates).ok_or(refusal.fault)?
@@ -144,18 +147,23 @@ impl Inference {
             record.candidates = candidates;
         } else if !game.is_othello() && !self.announced.contains(&game) {
             self.announced.push(game);
-            items.push_back(Item::Note(format!("the variant is not named; read as {game}")));
+            flaws.push(Item::Note(format!("the variant is not named; read as {game}")));
         }
         Ok(entry(record))
     }
 }
 
 fn legal_in(draft: &Draft, games: impl Iterator<Item = GameKind>) -> Vec<GameKind> {
-    // Frysk is Frisian from another start.
-    let distinct = |game| game != GameKind::Frysk || draft.fen.is_none();
-    games
-        .filter(|&game| distinct(game) && draft.could_be(game) && draft.check(game).is_ok())
-        .collect()
+    let legal = |game: &GameKind| draft.could_be(*game) && draft.check(*game).is_ok();
+    let mut fits: Vec<_> = games.filter(legal).collect();
+    // Frysk is Frisian from another start, and a game of Spantsiretti uses its two extra files.
+    let is_narrow = is_telling(draft) && !draft.text.contains(['i', 'j']);
+    fits.retain(|game| match game {
+        GameKind::Frysk => draft.fen.is_none(),
+        GameKind::Spantsiretti => !is_narrow,
+        _ => true,
+    });
+    fits
 }
 
 fn is_telling(draft: &Draft) -> bool {
@@ -170,7 +178,8 @@ fn reading(draft: &Draft, candidates: &[GameKind]) -> Option<GameKind> {
 }
 
 /// The fault under the rules that get furthest.
-fn nearest_miss(draft: &Draft, games: impl Iterator<Item = GameKind>) -> Refusal {
+fn nearest_miss(draft: &Draft, games: impl Iterator<Item = GameKind> + Clone) -> Refusal {
+    let is_open = games.clone().nth(1).is_some();
     let refused = games.filter_map(|game| Some((game, draft.check(game).err()?)));
     let nearness = |(game, refusal): &(GameKind, Refusal)| {
         Reverse((
@@ -181,8 +190,12 @@ fn nearest_miss(draft: &Draft, games: impl Iterator<Item = GameKind>) -> Refusal
     };
     match refused.min_by_key(nearness) {
         Some((game, mut refusal)) => {
-            if refusal.progress.is_some() && !game.is_othello() {
-                refusal.fault.cause += &format!(" (read as {game})");
+            let cause = &mut refusal.fault.cause;
+            match refusal.progress {
+                _ if game.is_othello() => {}
+                Some(_) => *cause += &format!(" (read as {game})"),
+                None if is_open => *cause = cause.replacen(&format!("{game} "), "", 1),
+                None => {}
             }
             refusal
         }

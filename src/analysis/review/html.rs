@@ -59,7 +59,7 @@ pub fn game(review: &Review) -> String {
         |(((position, ply), verdict), row)| {
             let sign = if row.side == Side::White { 1.0 } else { -1.0 };
             let better =
-                verdict.best.moves.iter().take(if row.mark.is_some() { row.pv.len() } else { 0 });
+                verdict.best().moves.iter().take(if row.mark.is_some() { row.pv.len() } else { 0 });
             Step {
                 played: frame(&mut position.clone(), ply.mv, &squares),
                 chances: (sign * verdict.chances(&verdict.played) * 1000.0).round() / 1000.0,

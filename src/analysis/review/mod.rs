@@ -70,7 +70,11 @@ fn lower_case<S: serde::Serializer>(side: &Side, serializer: S) -> Result<S::Ok,
 
 impl Review {
     /// There is one verdict for each move of the record.
-    pub fn new(record: Record, verdicts: Vec<Verdict>) -> Self {
+    pub fn new(record: Record, mut verdicts: Vec<Verdict>) -> Self {
+        for next in (1..verdicts.len()).rev() {
+            let (earlier, later) = verdicts.split_at_mut(next);
+            earlier[next - 1].learn_from(&later[0]);
+        }
         let game = record.game();
         let mut number = if game.is_othello() { 1 } else { record.first_number };
         let mut moves = Vec::new();
@@ -109,7 +113,7 @@ impl Review {
             );
             if !ply.comment.contains(&remark) {
                 ply.comment = format!("{} {remark}", ply.comment).trim().to_owned();
-                let moves = verdict.best.moves.iter().take(row.pv.len());
+                let moves = verdict.best().moves.iter().take(row.pv.len());
                 let mut plies: Vec<_> = moves.copied().map(Ply::new).collect();
                 plies[0].score = Some(row.best_score);
                 ply.variations.push(Variation { comment: String::new(), plies });
@@ -159,8 +163,7 @@ impl Review {
         };
         let rows = self.moves.iter().zip(&self.verdicts);
         let marked = rows.filter(|(row, _)| row.side == loser && row.mark.is_some());
-        let drop = |it: &Verdict| it.chances(&it.best) - it.chances(&it.played);
-        let worst = || marked.clone().max_by(|a, b| drop(a.1).total_cmp(&drop(b.1)));
+        let worst = || marked.clone().max_by(|a, b| a.1.damage().total_cmp(&b.1.damage()));
         let serious = |(row, _): &(&Row, &Verdict)| row.mark >= Some(Mark::Mistake);
         let losing = marked.clone().rfind(|(_, verdict)| verdict.loses());
         losing.or_else(|| worst().filter(serious)).map(|(row, _)| row)
@@ -175,7 +178,7 @@ impl Row {
         played: &Ply,
         verdict: &Verdict,
     ) -> Self {
-        let Verdict { best, .. } = verdict;
+        let best = verdict.best();
         let pv = position.write_line(&best.moves[..best.moves.len().min(LINE_LENGTH)]);
         Self {
             ply,
@@ -187,8 +190,8 @@ impl Row {
             best_score: best.score.pieces(),
             loss: verdict.loss(),
             mark: verdict.mark(),
-            exact: best.is_exact() && verdict.played.is_exact(),
-            forced: verdict.forced,
+            exact: verdict.is_exact(),
+            forced: verdict.is_forced(),
             depth: best.depth,
             pv,
             comment: played.comment.clone(),

@@ -10,8 +10,10 @@ impl fmt::Display for Review {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let accounts = self.accounts();
         let [first, second] = accounts.each_ref().map(|account| match account.name {
-            Some(name) => format!("{} ({})", printable(name), account.side),
-            None => account.side.to_string(),
+            Some(name) if name != account.side.to_string() => {
+                format!("{} ({})", printable(name), account.side)
+            }
+            _ => account.side.to_string(),
         });
         write!(f, "{first} - {second}, {}", self.record.game())?;
         for value in ["Event", "Date", "Result"].iter().filter_map(|tag| self.record.tags.get(tag))
@@ -39,7 +41,7 @@ impl fmt::Display for Review {
                     " {:>7.2}  {mark:10}  {} ({})",
                     row.loss,
                     shown.join(" "),
-                    score(&verdict.best)
+                    score(verdict.best())
                 )?;
             }
             writeln!(f)?;
