@@ -89,7 +89,7 @@ fn names_in_other_code_pages_are_recognised() {
 
 /// A sample with some stretches replaced by punctuation, or by any bytes.
 fn damaged() -> impl Strategy<Value = Vec<u8>> {
-    let syntax = "[][(){}\"\\\\;:*$%/.\n 0-9a-hx!?é…-]{0,4}".prop_map(String::into_bytes);
+    let syntax = "[\\]\\[(){}\"\\\\;:*$%/.\n 0-9a-hx!?é…-]{0,4}".prop_map(String::into_bytes);
     let patch = prop_oneof![4 => syntax, 1 => prop::collection::vec(any::<u8>(), 0..3)];
     let edits = prop::collection::vec((any::<prop::sample::Index>(), 0..12_usize, patch), 1..6);
     (prop::sample::select(&SAMPLES[..]), edits).prop_map(|(sample, edits)| {

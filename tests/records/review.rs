@@ -63,11 +63,12 @@ fn a_blunder_is_marked_and_blamed() {
 #[test]
 fn a_trap_beyond_the_search_is_blamed_on_the_move_that_walks_into_it() {
     let flags = ["review", "-", "--depth", "1", "--eval", "material", "--json"];
-    // After 32-28 Black gives one man and takes two.
-    let shot = "[GameType \"20\"] 1. 32-28 18-23 2. 37-32 23-29 3. 34x23 17-22 4. 28x17 19x26 *";
+    // Black gives one man and takes two.
+    let shot =
+        "[GameType \"20\"] [FEN \"W:W28,31,45,50:B8,12,17,18\"] 1. 31-27 17-22 2. 28x17 12x32";
     let reviewed = json_lines(&run(&flags, shot).ok()).remove(0);
     let marked = reviewed["moves"].as_array().unwrap().iter().filter(|row| !row["mark"].is_null());
-    assert_eq!(marked.map(|row| &row["move"]).collect::<Vec<_>>(), ["37-32"]);
+    assert_eq!(marked.map(|row| &row["move"]).collect::<Vec<_>>(), ["31-27"]);
 }
 
 #[test]

@@ -55,10 +55,10 @@ fn a_file_may_mix_boards() {
 #[test]
 fn a_misprint_does_not_pass_as_another_variant() {
     // The last capture is backward, as pool allows.
-    let pool = "11-15 22-18 15x22 21-17 22x13";
+    let pool = "11-16 22-18 7-11 25-22 11-15 18x20";
     assert_eq!(names(&file(&[pool])), ["pool"]);
     let read = convert(file(&[pool, ENGLISH, ENGLISH]), "transcript");
-    assert_eq!(read.failed("line 2: game 1, move 4: illegal move '21-17'").lines().count(), 2);
+    assert_eq!(read.failed("line 2: game 1, move 6: illegal move '18x20'").lines().count(), 2);
 }
 
 #[test]
@@ -72,7 +72,10 @@ fn where_several_fit_convert_goes_on_and_the_others_ask() {
     for command in ["analyze", "solve", "review"] {
         let asked = run(&[command, "-", "--depth", "1"], &text);
         assert_eq!(asked.err.lines().count(), 1, "{}", asked.err);
-        assert_eq!(asked.failed("the variant may be pool or english; choose one with --game"), "");
+        assert_eq!(
+            asked.failed("the variant may be pool, english or spanish; choose one with --game"),
+            ""
+        );
     }
     let told = run(&["review", "-", "--depth", "1", "--game", "pool", "--json"], &text).ok();
     assert_eq!(common::json_lines(&told)[1]["game"], "pool");

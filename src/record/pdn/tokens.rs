@@ -5,6 +5,9 @@ use crate::record::scanner::{MAX_TOKEN, Scanner};
 
 const RESULTS: [&str; 9] = ["1-0", "0-1", "2-0", "0-2", "1-1", "0-0", "1/2-1/2", "½-½", "0.5-0.5"];
 
+/// How many closing brackets inside a value are tried as the end of its tag.
+const MOST_BRACKETS: usize = 64;
+
 const QUOTES: [char; 5] = ['"', '“', '”', '„', '\''];
 
 /// Reads the move at the start of `text` onto the end of `plain`, without its spaces and with
@@ -123,11 +126,13 @@ fn split_name(text: &str) -> (&str, &str) {
 pub(super) fn read_tag(scanner: &mut Scanner) -> Result<(String, String), String> {
     let mut end = 0;
     let mut fallback = None;
-    while let Ok(bracket) = scanner.find(end + 1, ']') {
+    for _ in 0..MOST_BRACKETS {
+        let Ok(bracket) = scanner.find(end + 1, ']') else { break };
         end = bracket;
         let inside = &scanner.rest()[1..end];
         let (name, value) = split_name(inside);
-        if name.is_empty() || end > MAX_TOKEN || inside.contains("\n[") {
+        let overruns = inside.lines().skip(1).any(|line| line.trim_start().starts_with('['));
+        if name.is_empty() || end > MAX_TOKEN || overruns {
             break;
         }
         let value = value.trim_end();
