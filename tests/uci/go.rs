@@ -1,6 +1,6 @@
 //! The clauses of `go`, and what a search reports.
 
-use crate::common::Session;
+use crate::common::{Session, stdout};
 use crate::{after, number, run, search, set_game, starting};
 
 /// Years of thought, so a search that ends has been ended by something else.
@@ -33,6 +33,15 @@ fn a_search_needs_no_handshake_and_reports_each_depth() {
 fn a_node_limit_is_kept() {
     let (info, _) = search("go nodes 50000");
     assert!((50_000..51_000).contains(&number(&info, "nodes")), "{info}");
+}
+
+#[test]
+fn a_limit_on_the_command_line_serves_where_go_names_none() {
+    let clock = format!("go btime {AGES} wtime {AGES}");
+    for (go, depth) in [("go", 3), (&clock, 3), ("go depth 5", 5)] {
+        let output = stdout(&["uci", "--depth", "3"], go);
+        assert_eq!(number(output.lines().nth_back(1).unwrap(), "depth"), depth, "{go}");
+    }
 }
 
 #[test]

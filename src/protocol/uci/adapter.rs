@@ -13,7 +13,7 @@ use vampirc_uci::{
 
 use crate::engine::{Choice, Command, OptionSpec};
 use crate::game::{Side, quote};
-use crate::protocol::{AUTHOR, NAME, VERSION};
+use crate::protocol::{AUTHOR, NAME, VERSION, proof};
 use crate::search::{Bound, Line, Report};
 
 /// The largest numbers that the crate reads correctly. Larger ones are as good as no limit.
@@ -171,9 +171,7 @@ pub(super) fn info(report: &Report, rank: u16, line: &Line) -> String {
         upper_bound: (line.bound == Bound::Upper).then_some(true),
     };
     let mut fields = vec![Info::Depth(line.depth), Info::MultiPv(rank), score];
-    if line.proven {
-        fields.push(any("proof", if line.is_exact() { "exact" } else { "bound" }.to_owned()));
-    }
+    fields.extend(proof(line).map(|word| any("proof", word.to_owned())));
     fields.extend([
         Info::Nodes(report.nodes),
         Info::Nps(report.nodes_per_second()),

@@ -7,7 +7,7 @@ mod report;
 use adapter::Simple;
 
 use super::{Dialect, Flow, Setup};
-use crate::engine::{Command, Event, Setting, Settings};
+use crate::engine::{Command, Event, Setting};
 use crate::game::{History, Position, quote};
 
 const HELP: &str = "\
@@ -32,15 +32,8 @@ pub(super) struct Uci {
     printer: report::Printer,
 }
 
-impl From<Settings> for Setup {
-    fn from(settings: Settings) -> Self {
-        Self { settings, ..Self::default() }
-    }
-}
-
 impl Uci {
-    pub fn new(setup: impl Into<Setup>) -> Self {
-        let setup = setup.into();
+    pub fn new(setup: Setup) -> Self {
         Self {
             game: setup.settings.game.start().into(),
             setup,

@@ -2,20 +2,19 @@
 
 use super::adapter;
 use crate::game::{History, Perft, Position};
-use crate::search::{Line, Report};
+use crate::protocol::Shown;
+use crate::search::Report;
 
 #[derive(Default)]
 pub(super) struct Printer {
     /// UGI's `bestmove` has exactly two words.
     pub ugi: bool,
-    /// The nodes and lines last printed for the running search.
-    shown: Option<(u64, Vec<Line>)>,
+    shown: Shown,
 }
 
 impl Printer {
     pub fn progress(&mut self, report: &Report) -> String {
-        let state = Some((report.nodes, report.lines.clone()));
-        if std::mem::replace(&mut self.shown, state.clone()) == state {
+        if !self.shown.is_news(report) {
             return String::new();
         }
         (1..).zip(&report.lines).map(|(rank, line)| adapter::info(report, rank, line)).collect()
@@ -23,7 +22,7 @@ impl Printer {
 
     pub fn done(&mut self, report: &Report) -> String {
         let info = self.progress(report);
-        self.shown = None;
+        self.shown = Shown::default();
         match &report.position.write_line(&report.best().moves)[..] {
             [] => format!("{info}bestmove none\n"),
             [best, reply, ..] if !self.ugi => format!("{info}bestmove {best} ponder {reply}\n"),
