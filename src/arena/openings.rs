@@ -1,7 +1,6 @@
-//! Where games begin: the lines of a file, or balanced random moves.
+//! Where games begin: the games and positions of a file, or balanced random moves.
 
 use std::collections::HashSet;
-use std::io::BufRead;
 
 use anyhow::{Context, ensure};
 use rand::SeedableRng;
@@ -10,7 +9,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use serde::{Deserialize, Serialize};
 
 use crate::game::{GameKind, History, Position};
-use crate::record::lines::Lines;
+use crate::record::{Item, Reader, Record};
 use crate::search::{Limits, Options, Searcher};
 
 /// How many random openings are weighed before the most level one is taken.
@@ -22,42 +21,36 @@ const NODES: u64 = 5000;
 const OTHELLO_LEVEL: i32 = 200;
 const DRAUGHTS_LEVEL: i32 = 30;
 
-/// An opening as a line of an openings file: a position, moves, or `POSITION moves MOVES`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Opening(String);
+/// An opening as text, which is all that the engines are told of it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Opening {
+    /// `None` for the usual start.
+    fen: Option<String>,
+    #[serde(rename = "opening")]
+    moves: String,
+}
 
 impl Opening {
     fn new(game: &History) -> Self {
         let start = &game.positions()[0];
-        let moves = start.write_line(game.moves()).join(" ");
-        Self(match (*start == game.game().start(), moves.is_empty()) {
-            (true, false) => moves,
-            (_, true) => start.fen(),
-            (false, false) => format!("{} moves {moves}", start.fen()),
-        })
+        let fen = (*start != game.game().start()).then(|| start.fen());
+        Self { fen, moves: start.write_line(game.moves()).join(" ") }
+    }
+
+    fn from_record(kind: GameKind, record: &Record, plies: Option<u8>) -> anyhow::Result<Self> {
+        ensure!(record.game() == kind, "it is {}, not {kind} (see --game)", record.game());
+        let mut game = record.history();
+        game.truncate(plies.map_or(usize::MAX, usize::from));
+        ensure!(game.outcome().is_none(), "the game is already over (see --plies)");
+        Ok(Self::new(&game))
     }
 
     pub fn play(&self, kind: GameKind) -> anyhow::Result<History> {
-        let (origin, moves) = match self.0.split_once("moves") {
-            Some((origin, moves)) => (origin.trim(), moves),
-            None if starts_with_move(&self.0) => ("", self.0.as_str()),
-            None => (self.0.as_str(), ""),
-        };
-        let mut game = History::new(match origin {
-            "" | "startpos" => kind.start(),
-            fen => Position::from_fen(kind, fen).with_context(|| format!("bad {kind} position"))?,
-        });
-        game.play_list(moves)?;
-        ensure!(game.outcome().is_none(), "the game is already over");
+        let start = self.fen.as_ref().map(|fen| Position::from_fen(kind, fen)).transpose()?;
+        let mut game = History::new(start.unwrap_or(kind.start()));
+        game.play_list(&self.moves)?;
         Ok(game)
     }
-}
-
-/// A move list starts with a square or a number. Only an Othello position written in rows does
-/// so too, and that has slashes.
-fn starts_with_move(text: &str) -> bool {
-    let rest = text.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(text);
-    rest.starts_with(|c: char| c.is_ascii_digit()) && !text.contains('/')
 }
 
 /// The openings of a match, by number. The same source gives the same sequence.
@@ -70,27 +63,36 @@ pub struct Openings {
 }
 
 impl Openings {
-    /// Reads and checks a whole file, and shuffles it if a seed is given. Comments start with
-    /// `#`, `%` or `;`.
-    pub fn read(kind: GameKind, input: impl BufRead, seed: Option<u64>) -> anyhow::Result<Self> {
+    /// Takes every game or position of a file, up to `plies` moves, shuffled if a seed is given.
+    pub fn read(
+        kind: GameKind,
+        file: Reader,
+        seed: Option<u64>,
+        plies: Option<u8>,
+        warn: impl Fn(&str),
+    ) -> anyhow::Result<Self> {
         let mut list = Vec::new();
-        for (number, line) in (1_u64..).zip(Lines::new(input)) {
-            let place = || format!("line {number}");
-            let line = line?.with_context(place)?;
-            let text = line.split(['#', '%', ';']).next().unwrap_or_default().trim();
-            if !text.is_empty() {
-                let opening = Opening(text.to_owned());
-                opening.play(kind).with_context(place)?;
-                list.push(opening);
+        for item in file {
+            match item {
+                Item::Game(entry) => {
+                    let place = || match entry.line {
+                        Some(line) => format!("line {line}"),
+                        None => format!("game {}", entry.number),
+                    };
+                    list.push(
+                        Opening::from_record(kind, &entry.record, plies).with_context(place)?,
+                    );
+                }
+                Item::Fault(fault) => return Err(fault.into()),
+                Item::Note(note) => warn(&note),
             }
         }
         ensure!(!list.is_empty(), "there is no opening in it");
         if let Some(seed) = seed {
             list.shuffle(&mut StdRng::seed_from_u64(seed));
         }
-        let mut checksum = crc32fast::Hasher::new();
-        list.iter().for_each(|opening| checksum.update(opening.0.as_bytes()));
-        let identity = format!("{} with checksum {:08x}", list.len(), checksum.finalize());
+        let checksum = crc32fast::hash(&serde_json::to_vec(&list)?);
+        let identity = format!("{} with checksum {checksum:08x}", list.len());
         Ok(Self { list, generator: None, identity })
     }
 
@@ -117,11 +119,9 @@ impl Openings {
         &self.identity
     }
 
-    /// The first opening that does not begin at the usual start, which some engines cannot play.
+    /// The first starting position that is not the usual one, which some engines cannot be given.
     pub(super) fn first_setup(&self, kind: GameKind) -> Option<Position> {
-        let positions = self.list.iter().filter(|opening| !starts_with_move(&opening.0));
-        let games = positions.filter_map(|opening| opening.play(kind).ok());
-        games.map(|game| game.positions()[0]).find(|&start| start != kind.start())
+        Position::from_fen(kind, self.list.iter().find_map(|opening| opening.fen.as_ref())?).ok()
     }
 
     pub(super) fn get(&mut self, number: usize) -> Opening {

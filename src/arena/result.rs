@@ -68,6 +68,7 @@ pub struct GameResult {
     pub(super) reason: String,
     /// Black's lead in an Othello game that was played out.
     pub(super) discs: Option<i32>,
+    #[serde(flatten)]
     pub(super) opening: Opening,
     /// The moves after the opening.
     pub(super) moves: Vec<String>,

@@ -60,14 +60,14 @@ pub struct Args {
     #[arg(long)]
     pub json: bool,
 
-    /// A position or a move list on each line; - is standard input [default: generated]
+    /// Positions, move lists or games in any format; - is standard input [default: generated]
     #[arg(long, value_name = "FILE", help_heading = "Openings")]
     pub openings: Option<PathBuf>,
     /// Chooses the generated openings [default: 1], or shuffles the file
     #[arg(long, value_name = "N", help_heading = "Openings")]
     pub seed: Option<u64>,
-    /// The length of generated openings [default: the board's width in Othello, 6 in draughts]
-    #[arg(long, value_name = "N", help_heading = "Openings", conflicts_with = "openings")]
+    /// The length of the openings [default: all of a file's; generated, 6 or Othello's width]
+    #[arg(long, value_name = "N", help_heading = "Openings")]
     pub plies: Option<u8>,
 
     /// A win once both engines see a lead of score=S discs or men for moves=3

@@ -3,13 +3,13 @@
 mod args;
 mod report;
 
-use std::fs::File;
-use std::io::{self, BufReader};
+use std::io;
 
 use anyhow::{Context, bail};
 pub use args::Args;
 use clap::error::ErrorKind;
 use damello::arena::{Archive, Openings, Plan, Runner, Standing, Stop};
+use damello::record::Reader;
 use report::Reporter;
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
@@ -63,9 +63,12 @@ fn openings(args: &Args, plan: &Plan) -> anyhow::Result<Openings> {
     let Some(path) = &args.openings else {
         return Openings::generate(plan.game, args.seed.unwrap_or(1), args.plies);
     };
-    let read = || match path.to_str() {
-        Some("-") => Openings::read(plan.game, io::stdin().lock(), args.seed),
-        _ => Openings::read(plan.game, BufReader::new(File::open(path)?), args.seed),
+    let read = || {
+        let file = match path.to_str() {
+            Some("-") => Reader::new(io::stdin(), Some(plan.game))?,
+            _ => Reader::open(path, Some(plan.game))?,
+        };
+        Openings::read(plan.game, file, args.seed, args.plies, report::warn)
     };
     read().with_context(|| format!("cannot take openings from {}", path.display()))
 }
