@@ -60,7 +60,10 @@ impl Runner<'_> {
         let start = self.openings.first_setup(game).unwrap_or(game.start());
         let mut warnings = Vec::new();
         for entrant in &self.plan.entrants {
-            let blame = |fault: Fault| anyhow!("{} {fault}", entrant.name);
+            let blame = |fault| match fault {
+                Fault::Hang(_) => anyhow!("{} {fault}; check its proto= and arg=", entrant.name),
+                _ => anyhow!("{} {fault}", entrant.name),
+            };
             let mut player = Player::start(entrant, game, self.stop).map_err(blame)?;
             player.new_game(&start).map_err(blame)?;
             warnings.extend(player.warnings.iter().map(|text| format!("{} {text}", entrant.name)));

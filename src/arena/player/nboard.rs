@@ -16,6 +16,8 @@ const ANY_DEPTH: u8 = 60;
 
 pub(super) struct NBoard<'a> {
     entrant: &'a Entrant,
+    /// The move time, if only the clock can convey it. Damello has a command for it.
+    move_time: Option<Duration>,
     /// How much of the game the engine has on its board, if any.
     plies: Option<usize>,
     /// What the engine takes each side's clock to show.
@@ -29,34 +31,50 @@ impl<'a> NBoard<'a> {
         if !game.is_othello() {
             return Err(Fault::Unable(format!("play {game}: NBoard is for Othello")));
         }
-        if entrant.nodes.is_some() {
+        let Entrant { depth, nodes, move_time, .. } = *entrant;
+        let mut nboard =
+            Self { entrant, move_time, plies: None, shown: Default::default(), pings: 0 };
+        engine.send("nboard 2");
+        if nboard.synchronise(engine, "the handshake")?.as_deref() == Some("Damello") {
+            if let Some(nodes) = nodes {
+                engine.send(&format!("set nodes {nodes}"));
+            }
+            if let Some(time) = nboard.move_time.take() {
+                engine.send(&format!("set movetime {}", time.as_millis()));
+            }
+        } else if nodes.is_some() {
             let untold = "be told a node count over NBoard";
-            if entrant.depth.is_none() && !entrant.is_timed() {
+            if depth.is_none() && !entrant.is_timed() {
                 return Err(Fault::Unable(format!("{untold}; give it a depth or a time")));
             }
             warnings.push(format!("cannot {untold}"));
         }
-        engine.send("nboard 2");
         for (name, value) in &entrant.options {
             engine.send(&format!("set {name} {value}"));
         }
-        engine.send(&format!("set depth {}", entrant.depth.unwrap_or(ANY_DEPTH)));
-        let mut nboard = Self { entrant, plies: None, shown: Default::default(), pings: 0 };
+        engine.send(&format!("set depth {}", depth.unwrap_or(ANY_DEPTH)));
         nboard.synchronise(engine, "an option")?;
         Ok(nboard)
     }
 
-    fn synchronise(&mut self, engine: &mut Process, subject: &str) -> Result<(), Fault> {
+    /// Waits until the engine has dealt with all that was sent. Gives its name if that came by.
+    fn synchronise(
+        &mut self,
+        engine: &mut Process,
+        subject: &str,
+    ) -> Result<Option<String>, Fault> {
         self.pings = self.pings % 1_000_000 + 1;
         engine.send(&format!("ping {}", self.pings));
         let pong = format!("pong {}", self.pings);
+        let mut name = None;
         loop {
             let line = engine.line()?;
+            name = line.strip_prefix("set myname ").map(str::to_owned).or(name);
             if let Some(cause) = line.strip_prefix("status error: ") {
                 return Err(Fault::refusal(subject, cause));
             }
             if line.trim() == pong {
-                return Ok(());
+                return Ok(name);
             }
         }
     }
@@ -64,7 +82,7 @@ impl<'a> NBoard<'a> {
     /// What the clocks should show, by side. A move time becomes clocks that always hold twice
     /// as much, since an engine spends at most half of what it has left.
     fn clocks(&self, turn: &Turn) -> Option<[Duration; 2]> {
-        let fixed = self.entrant.move_time.map(|time| 2 * time);
+        let fixed = self.move_time.map(|time| 2 * time);
         let own = fixed.into_iter().chain(turn.clock.map(|clock| clock.remaining)).min()?;
         let other =
             turn.other_clock.filter(|_| fixed.is_none()).map_or(own, |clock| clock.remaining);
@@ -75,7 +93,7 @@ impl<'a> NBoard<'a> {
 
     fn increment(&self) -> Duration {
         let increment = self.entrant.control.map(|control| control.increment);
-        Duration::from_secs(increment.or(self.entrant.move_time).unwrap_or_default().as_secs())
+        Duration::from_secs(increment.or(self.move_time).unwrap_or_default().as_secs())
     }
 
     /// The time to attach to a move so that the mover's clock shows what it should. There is none
@@ -139,7 +157,7 @@ impl Dialect for NBoard<'_> {
             engine.send(&command);
         }
         self.plies = Some(turn.game.moves().len());
-        self.synchronise(engine, "the game")
+        self.synchronise(engine, "the game").map(drop)
     }
 
     /// The answer is `=== MOVE/SCORE/TIME`, or the same with spaces.

@@ -12,11 +12,19 @@ pub(super) struct Family {
     members: HashMap<Pid, u64>,
     /// How much of their total has been taken.
     taken: u64,
+    #[cfg(not(unix))]
+    born: std::time::Instant,
 }
 
 impl Family {
     pub fn new(head: u32) -> Self {
-        Self { system: System::new(), members: [(Pid::from_u32(head), 0)].into(), taken: 0 }
+        Self {
+            system: System::new(),
+            members: [(Pid::from_u32(head), 0)].into(),
+            taken: 0,
+            #[cfg(not(unix))]
+            born: std::time::Instant::now(),
+        }
     }
 
     /// Adds the descendants of the members: an engine is often started by a script. This reads
@@ -58,16 +66,15 @@ impl Family {
         let _ = kill_process_group(Pid::from_child(head), Signal::KILL);
     }
 
-    /// Without process groups the descendants have to be found, and only living ones count: the
-    /// number of one that has exited may belong to a stranger.
+    /// Without process groups the descendants have to be found. A stranger's parent may once have
+    /// had the same number, so no process that is older than the engine counts.
     #[cfg(not(unix))]
     pub fn kill(&mut self, head: &Child) {
         let mut living = Self::new(head.id());
         living.discover();
         living.refresh();
-        let born = |process: &sysinfo::Process| process.start_time();
-        let head = self.system.process(Pid::from_u32(head.id())).map_or(0, born);
-        for process in living.system.processes().values().filter(|p| born(p) >= head) {
+        let age = self.born.elapsed().as_secs() + 1;
+        for process in living.system.processes().values().filter(|p| p.run_time() <= age) {
             process.kill();
         }
     }
