@@ -127,3 +127,67 @@ fn misfit(counts: [f64; 5], mean: f64) -> f64 {
     let tilt = f64::midpoint(low, high);
     weighted_sum(counts, |score| (tilt * (score - mean)).ln_1p())
 }
+
+/// The expected values come from SciPy: `norm.interval` and `sem` for Elo, and for the ratio a
+/// direct numerical maximisation (SLSQP) of each hypothesis's likelihood over all distributions.
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn test(elo0: f64, elo1: f64) -> Sprt {
+        Sprt { elo0, elo1, alpha: 0.05, beta: 0.1 }
+    }
+
+    fn assert_near(found: f64, expected: f64, tolerance: f64) {
+        assert!((found - expected).abs() < tolerance, "{found} is not {expected}");
+    }
+
+    #[test]
+    fn elo_and_its_interval() {
+        for (pairs, difference, error) in [
+            ([39, 2226, 31451, 2412, 40], 0.9030, 0.6625),
+            ([20, 110, 260, 130, 30], 12.6396, 12.9656),
+            ([60, 12, 130, 9, 39], -31.3540, 27.8255),
+            ([3, 0, 9, 0, 14], 156.8442, 118.9123),
+        ] {
+            let elo = Elo::new(pairs).unwrap();
+            assert_near(elo.difference, difference, 1e-4);
+            assert_near(elo.error, error, 1e-4);
+        }
+    }
+
+    #[test]
+    fn too_few_games_bound_nothing() {
+        let unbounded = |difference| Some(Elo { difference, error: f64::INFINITY });
+        assert_eq!(Elo::new([0; 5]), None);
+        assert_eq!(Elo::new([0, 0, 3, 0, 0]), unbounded(0.0));
+        assert_eq!(Elo::new([1, 0, 0, 0, 1]), unbounded(0.0));
+        assert_eq!(Elo::new([0, 0, 0, 0, 3]), unbounded(f64::INFINITY));
+        assert_eq!(Elo::new([3, 0, 0, 0, 0]), unbounded(f64::NEG_INFINITY));
+    }
+
+    #[test]
+    fn the_likelihood_ratio() {
+        for (pairs, elo0, elo1, llr) in [
+            ([39, 2226, 31451, 2412, 40], 0.0, 2.0, -1.6893),
+            ([20, 110, 260, 130, 30], 0.0, 5.0, 1.1578),
+            ([60, 12, 130, 9, 39], -5.0, 5.0, -1.5516),
+            ([3, 0, 9, 0, 14], 0.0, 50.0, 2.0586),
+            ([0, 0, 0, 0, 10], 0.0, 5.0, 0.1429),
+        ] {
+            assert_near(test(elo0, elo1).llr(pairs), llr, 5e-4);
+        }
+    }
+
+    /// The ratio grows in proportion to the pairs.
+    #[test]
+    fn a_hypothesis_is_accepted_at_its_bound() {
+        let [lower, upper] = test(0.0, 5.0).bounds();
+        assert_near(lower, -2.2513, 1e-4);
+        assert_near(upper, 2.8904, 1e-4);
+        let gain = |k: u64| test(0.0, 5.0).verdict([20, 110, 260, 130, 30].map(|n| k * n));
+        assert_eq!([0, 2, 3].map(gain), [None, None, Some(Verdict::H1)]);
+        let loss = |k: u64| test(-5.0, 5.0).verdict([60, 12, 130, 9, 39].map(|n| k * n));
+        assert_eq!([1, 2].map(loss), [None, Some(Verdict::H0)]);
+    }
+}
