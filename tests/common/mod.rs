@@ -48,7 +48,7 @@ impl Session {
     }
 
     pub fn send(&mut self, lines: &str) {
-        writeln!(self.input.as_mut().unwrap(), "{lines}").unwrap();
+        self.input.as_mut().unwrap().write_all(format!("{lines}\n").as_bytes()).unwrap();
     }
 
     /// The next line, or `None` at the end of the output.
