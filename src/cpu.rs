@@ -132,7 +132,7 @@ pub(crate) use with_cpu;
 
 /// Starts loading `item` into the cache.
 #[inline(always)]
-pub(crate) fn prefetch<T>(item: &T) {
+pub fn prefetch<T>(item: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE is part of x86-64, and a prefetch has no effect that a program can observe.
     unsafe {

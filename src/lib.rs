@@ -32,14 +32,16 @@ pub mod cpu;
 pub mod protocol;
 #[doc(hidden)]
 pub mod record;
+#[doc(hidden)]
+pub mod training;
 
 pub use engine::{Command, Engine, Event, Setting, SettingError, Settings, StartError};
-pub use eval::Eval;
+pub use eval::{Eval, Weights, WeightsError};
 pub use game::{
     Action, Duplicates, FenError, GameKind, History, MAX_GAME_PLIES, MAX_PERFT_DEPTH, Move,
     MoveError, Outcome, Perft, Piece, Position, Reason, Side, Square, UnknownGame,
 };
 pub use search::{
-    Bound, Clock, Goal, Limits, Line, MAX_DEPTH, Observer, Options, OutOfMemory, Report, Score,
-    Searcher, Signal,
+    Bound, Clock, Goal, Limits, Line, MAX_DEPTH, MAX_SKILL, Observer, Options, OutOfMemory, Report,
+    Score, Searcher, Signal,
 };

@@ -56,9 +56,15 @@ pub struct OptionArgs {
     /// Time kept back on each move for delays [default: 30]
     #[arg(long, value_name = "MS", value_parser = option("MoveOverhead"))]
     move_overhead: Option<Setting>,
-    /// Evaluation function: classic or material [default: classic]
+    /// Evaluation function: trained, classic or material [default: trained]
     #[arg(long, value_name = "NAME", value_parser = option("Eval"))]
     eval: Option<Setting>,
+    /// From 0, which a beginner can beat, to 20 [default: 20]
+    #[arg(long, value_name = "N", value_parser = option("Skill"))]
+    skill: Option<Setting>,
+    /// Trained weights to use in place of the embedded ones
+    #[arg(long, value_name = "FILE", value_parser = option("EvalFile"))]
+    eval_file: Option<Setting>,
 }
 
 fn option(name: &'static str) -> impl Fn(&str) -> Result<Setting, SettingError> + Clone {
@@ -67,9 +73,12 @@ fn option(name: &'static str) -> impl Fn(&str) -> Result<Setting, SettingError> 
 
 impl OptionArgs {
     pub fn settings(&self) -> Settings {
-        let Self { hash, threads, multipv, ponder, move_overhead, eval } = self;
+        let Self { hash, threads, multipv, ponder, move_overhead, eval, skill, eval_file } = self;
         let mut settings = Settings::default();
-        for setting in [hash, threads, multipv, ponder, move_overhead, eval].into_iter().flatten() {
+        for setting in [hash, threads, multipv, ponder, move_overhead, eval, skill, eval_file]
+            .into_iter()
+            .flatten()
+        {
             settings.apply(setting.clone());
         }
         settings

@@ -1,16 +1,19 @@
 //! The options by name, as every protocol offers them.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::eval::Eval;
+use crate::eval::{Eval, Weights};
 use crate::game::{GameKind, UnknownGame, quote};
-use crate::search::Options;
+use crate::search::{MAX_SKILL, Options};
 
 const HASH: RangeInclusive<u64> = 1..=1 << 20;
 const THREADS: RangeInclusive<u64> = 1..=256;
 const MULTI_PV: RangeInclusive<u64> = 1..=256;
 const MOVE_OVERHEAD: RangeInclusive<u64> = 0..=60_000;
+const SKILL: RangeInclusive<u64> = 0..=MAX_SKILL as u64;
 
 /// The game and the options with which an engine runs. Start from the default and set fields.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -40,6 +43,10 @@ pub enum Setting {
     MoveOverhead(Duration),
     /// See [`Options::eval`].
     Eval(Eval),
+    /// See [`Options::skill`].
+    Skill(u8),
+    /// See [`Options::weights`].
+    Weights(Option<Arc<Weights>>),
 }
 
 /// Why an option was refused.
@@ -51,6 +58,8 @@ pub enum SettingError {
     Name(String),
     #[error("{name} cannot be {}; it takes {expected}", quote(.value))]
     Value { name: &'static str, value: String, expected: String },
+    #[error("cannot use the weights in {}: {cause}", quote(.path))]
+    Weights { path: String, cause: String },
     #[error(transparent)]
     Game(#[from] UnknownGame),
 }
@@ -84,6 +93,8 @@ impl Settings {
             Setting::Ponder(ponder) => options.ponder = ponder,
             Setting::MoveOverhead(overhead) => options.move_overhead = overhead,
             Setting::Eval(eval) => options.eval = eval,
+            Setting::Skill(skill) => options.skill = skill,
+            Setting::Weights(weights) => options.weights = weights,
         }
     }
 
@@ -98,6 +109,7 @@ impl Settings {
             ("Ponder", Choice::Flag(options.ponder)),
             ("MoveOverhead", Choice::Number(overhead, MOVE_OVERHEAD)),
             ("Eval", Choice::Word(options.eval.name(), Eval::ALL.map(Eval::name).into())),
+            ("Skill", Choice::Number(options.skill.into(), SKILL)),
         ];
         specs.into_iter().map(|(name, choice)| OptionSpec { name, choice }).collect()
     }
@@ -120,8 +132,23 @@ impl Setting {
                 MOVE_OVERHEAD,
             )?)),
             "eval" => Self::Eval(word("Eval", value, &Eval::ALL.map(|eval| (eval.name(), eval)))?),
+            "skill" | "skilllevel" => Self::Skill(number("Skill", value, SKILL)? as u8),
+            "evalfile" => Self::Weights(weights(value)?),
             _ => return Err(SettingError::Name(name.to_owned())),
         })
+    }
+}
+
+/// No path, which UCI spells `<empty>`, stands for the embedded weights.
+fn weights(path: &str) -> Result<Option<Arc<Weights>>, SettingError> {
+    if matches!(path, "" | "<empty>") {
+        return Ok(None);
+    }
+    match Weights::open(Path::new(path)) {
+        Ok(weights) => Ok(Some(Arc::new(weights))),
+        Err(error) => {
+            Err(SettingError::Weights { path: path.to_owned(), cause: error.to_string() })
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Draughts evaluation, for any variant.
 
-use super::{Eval, PIECE, Value};
+use super::{Evaluator, PIECE, Value};
 use crate::game::draughts::{Board, Goal, Spec, Variant};
 use crate::game::{Bits, Side};
 
@@ -16,10 +16,10 @@ const CENTRAL_KING: Value = 8;
 const LIMIT: Value = 80 * PIECE;
 
 #[inline(always)]
-pub(crate) fn evaluate<V: Variant>(eval: Eval, board: &Board<V>) -> Value {
+pub(crate) fn evaluate<V: Variant>(eval: Evaluator, board: &Board<V>) -> Value {
     let value = match eval {
-        Eval::Material => PIECE * (count(board.own) - count(board.other)),
-        Eval::Classic => classic(board),
+        Evaluator::Material => PIECE * (count(board.own) - count(board.other)),
+        Evaluator::Classic | Evaluator::Trained(_) => classic(board),
     };
     let value = value.clamp(-LIMIT, LIMIT);
     if const { matches!(V::SPEC.rules.goal, Goal::NoMove) } { -value } else { value }

@@ -1,9 +1,15 @@
 //! Static evaluation: what a position is worth without looking ahead.
 
 pub(crate) mod draughts;
+pub(crate) mod network;
 pub(crate) mod othello;
+pub(crate) mod weights;
 
 use std::fmt;
+
+pub use weights::{Weights, WeightsError};
+
+use crate::game::GameKind;
 
 /// Hundredths of a disc or a man, for the side to move.
 pub(crate) type Value = i32;
@@ -15,8 +21,11 @@ pub(crate) const PIECE: Value = 100;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Eval {
-    /// A few hand-set terms from the literature of each game.
+    /// A small network over patterns of squares, learned from self-play. A game that has no
+    /// weights is evaluated as by `Classic`.
     #[default]
+    Trained,
+    /// A few hand-set terms from the literature of each game.
     Classic,
     /// The plain count of discs or pieces.
     Material,
@@ -24,11 +33,12 @@ pub enum Eval {
 
 impl Eval {
     /// Every evaluation function.
-    pub const ALL: [Self; 2] = [Self::Classic, Self::Material];
+    pub const ALL: [Self; 3] = [Self::Trained, Self::Classic, Self::Material];
 
     /// Its name as the value of the `Eval` option.
     pub fn name(self) -> &'static str {
         match self {
+            Self::Trained => "trained",
             Self::Classic => "classic",
             Self::Material => "material",
         }
@@ -38,5 +48,27 @@ impl Eval {
 impl fmt::Display for Eval {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
+    }
+}
+
+/// An [`Eval`] for one game, with its weights at hand.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Evaluator<'a> {
+    Trained(&'a Weights),
+    Classic,
+    Material,
+}
+
+impl<'a> Evaluator<'a> {
+    /// `custom` weights take the place of the embedded ones for their own game.
+    pub fn new(eval: Eval, game: GameKind, custom: Option<&'a Weights>) -> Self {
+        match eval {
+            Eval::Trained => custom
+                .filter(|weights| weights.game() == game)
+                .or_else(|| Weights::embedded(game))
+                .map_or(Self::Classic, Self::Trained),
+            Eval::Classic => Self::Classic,
+            Eval::Material => Self::Material,
+        }
     }
 }

@@ -9,6 +9,9 @@ use crate::game::Position;
 
 /// The nodes between two looks at the clock and the observer: a fraction of a millisecond.
 const POLL_INTERVAL: u64 = 2048;
+/// However tight the limits, the first iteration may take this many nodes. Outside composed melees
+/// that is enough to finish it, so the move has been searched.
+const FIRST_POLL: u64 = 16_384;
 
 /// What an [`Observer`] wants of a running search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +41,8 @@ pub(super) struct Control<'a> {
     pub nodes: u64,
     /// Values found once this is set mean nothing.
     pub stopped: bool,
+    /// The search is over, and not merely giving up a subtree.
+    ended: bool,
     next_poll: u64,
     /// How many of `nodes` the team's total includes.
     shared_nodes: u64,
@@ -63,6 +68,7 @@ impl<'a> Control<'a> {
         Self {
             nodes: 0,
             stopped: false,
+            ended: false,
             next_poll: 0,
             shared_nodes: 0,
             team,
@@ -86,8 +92,7 @@ impl<'a> Control<'a> {
             clock_started: (!limits.ponder).then_some(control.started),
             due: false,
         };
-        // The first iteration is not interrupted, so that there is always a move with a score.
-        Self { leader: Some(leader), next_poll: u64::MAX, ..control }
+        Self { leader: Some(leader), next_poll: FIRST_POLL, ..control }
     }
 
     pub fn is_leader(&self) -> bool {
@@ -117,26 +122,36 @@ impl<'a> Control<'a> {
         self.stopped
     }
 
+    /// Gives up the current subtree, or goes on once that is done.
+    pub fn set_unwinding(&mut self, unwinding: bool) {
+        self.stopped = self.ended || unwinding;
+    }
+
     #[cold]
-    pub fn poll(&mut self) {
+    fn poll(&mut self) {
+        self.check_limits();
+        self.stopped |= self.ended;
+    }
+
+    fn check_limits(&mut self) {
         let nodes = self.total_nodes();
         self.next_poll = self.nodes + POLL_INTERVAL;
         let Some(leader) = &mut self.leader else {
-            self.stopped = self.team.is_dismissed();
+            self.ended = self.team.is_dismissed();
             return;
         };
         self.next_poll = self.nodes + POLL_INTERVAL.min(leader.node_limit.saturating_sub(nodes));
-        if self.stopped {
+        if self.ended {
             return;
         }
         match leader.observer.poll() {
-            Signal::Stop => self.stopped = true,
+            Signal::Stop => self.ended = true,
             Signal::PonderHit => _ = leader.clock_started.get_or_insert_with(Instant::now),
             Signal::Continue => {}
         }
         let out_of_time = (leader.clock_started.zip(leader.budget))
             .is_some_and(|(since, budget)| leader.due || since.elapsed() >= budget.limit);
-        self.stopped |= out_of_time || nodes >= leader.node_limit;
+        self.ended |= out_of_time || nodes >= leader.node_limit;
     }
 
     /// Ends the search if this `share` of the target time is gone. Pondering counts as time

@@ -5,9 +5,13 @@ use super::strategy::{Moves, Strategy};
 use super::tree::{MAX_PLY, Node, Tree};
 use crate::cpu::Cpu;
 use crate::eval::draughts::evaluate;
-use crate::eval::{Eval, Value};
+use crate::eval::{Evaluator, Value};
 use crate::game::draughts::{Board, Move, Variant};
 use crate::game::{Bits, Duplicates, Game, Side};
+
+/// After this many captures past the horizon, only the largest is tried. Among many kings their
+/// number would otherwise grow without bound.
+const MELEE_PLIES: i32 = 8;
 
 /// How often each move has refuted a node, by side, origin and destination.
 #[derive(Default)]
@@ -38,14 +42,17 @@ impl CutoffHistory {
 }
 
 impl<V: Variant> Strategy for Board<V> {
-    const SPLIT_DEPTH: i32 = 5;
+    #[inline(always)]
+    fn is_worth_sharing(&self, node: Node) -> bool {
+        node.depth >= 5
+    }
 
     #[inline(always)]
     fn move_code(mv: Self::Move) -> u16 {
         1 << 15 | u16::from(mv.from) << 7 | u16::from(mv.to)
     }
 
-    fn static_value(&self, eval: Eval) -> Value {
+    fn static_value(&self, eval: Evaluator) -> Value {
         evaluate(eval, self)
     }
 
@@ -137,10 +144,15 @@ fn search_captures<V: Variant, C: Cpu>(
     }
     let start = tree.moves.len();
     board.generate(tree.cpu, Duplicates::Merge, &mut tree.moves);
+    if node.depth <= -MELEE_PLIES {
+        let largest = tree.moves[start..].iter().copied().max_by_key(|mv| mv.captured.count());
+        tree.moves.truncate(start);
+        tree.moves.extend(largest);
+    }
     let mut best = -INFINITY;
     for index in start..tree.moves.len() {
         let next = board.play(tree.cpu, tree.moves[index]);
-        best = best.max(-tree.search(&next, node.child(0)));
+        best = best.max(-tree.search(&next, node.child(node.depth.min(0) - 1)));
         node.alpha = node.alpha.max(best);
         if best >= node.beta {
             break;

@@ -3,6 +3,7 @@
 //! `root` deepens and manages the window, and is compiled once. `tree` searches below the root,
 //! and is compiled per game and CPU level; each family supplies its part through `Strategy`.
 
+mod confidence;
 mod control;
 mod draughts;
 mod limits;
@@ -10,6 +11,7 @@ mod options;
 mod othello;
 mod report;
 mod root;
+mod skill;
 mod strategy;
 mod table;
 mod team;
@@ -21,7 +23,9 @@ use std::thread;
 pub use control::{Observer, Signal};
 pub use limits::{Clock, Goal, Limits, MAX_DEPTH};
 pub use options::Options;
+pub use othello::probe_depth;
 pub use report::{Bound, Line, Report, Score};
+pub use skill::MAX_SKILL;
 pub use table::OutOfMemory;
 
 use crate::cpu::with_cpu;
@@ -70,6 +74,9 @@ impl Searcher {
         if options.hash != self.options.hash {
             self.table = Table::new(options.hash)?;
         }
+        if options.weights != self.options.weights {
+            self.clear();
+        }
         self.options = options;
         Ok(())
     }
@@ -80,9 +87,14 @@ impl Searcher {
         self.subject = None;
     }
 
+    /// Unpacks the weights of a game, which its first search would otherwise spend time on.
+    pub fn warm_up(&self, game: GameKind) {
+        self.options.evaluator(game);
+    }
+
     /// The static evaluation of a position.
     pub fn evaluate(&self, position: &Position) -> Score {
-        let eval = self.options.eval;
+        let eval = self.options.evaluator(position.game());
         Score(with_game!(position.game(), G => G::unpack(position).static_value(eval)))
     }
 
@@ -100,7 +112,8 @@ impl Searcher {
         self.prepare(game.game(), limits.goal, team.size());
 
         let Self { options, table, memories, .. } = self;
-        let task = Task { positions: &positions, options, limits, table, team: &team };
+        let eval = options.evaluator(game.game());
+        let task = Task { positions: &positions, options, limits, eval, table, team: &team };
         let (memory, helpers) = memories.split_first_mut().expect("there is one for each thread");
         thread::scope(|scope| {
             for memory in helpers {

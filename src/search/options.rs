@@ -1,8 +1,11 @@
 //! The settings that outlast a search.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::eval::Eval;
+use super::MAX_SKILL;
+use crate::eval::{Eval, Evaluator, Weights};
+use crate::game::GameKind;
 
 /// How a [`Searcher`](super::Searcher) works. Start from the default and set fields.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +23,10 @@ pub struct Options {
     pub move_overhead: Duration,
     /// The evaluation function.
     pub eval: Eval,
+    /// From 0, which a beginner can beat, to [`MAX_SKILL`]. Solving always uses full strength.
+    pub skill: u8,
+    /// Takes the place of the embedded weights of its game.
+    pub weights: Option<Arc<Weights>>,
 }
 
 impl Default for Options {
@@ -31,6 +38,15 @@ impl Default for Options {
             ponder: false,
             move_overhead: Duration::from_millis(30),
             eval: Eval::default(),
+            skill: MAX_SKILL,
+            weights: None,
         }
+    }
+}
+
+impl Options {
+    /// The first call for a game unpacks its weights.
+    pub(super) fn evaluator(&self, game: GameKind) -> Evaluator<'_> {
+        Evaluator::new(self.eval, game, self.weights.as_deref())
     }
 }

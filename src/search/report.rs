@@ -74,6 +74,9 @@ pub struct Line {
     pub bound: Bound,
     /// The score, or the bound, rests on finished games alone and is no estimate.
     pub proven: bool,
+    /// For an Othello score that was searched to the end of the game but with ProbCut: how likely
+    /// each cut was to be right, in percent. Such a score is probable, and not proven.
+    pub confidence: Option<u8>,
     /// The iteration that gave the score, in plies.
     pub depth: u8,
 }

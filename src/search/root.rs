@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 
+use super::confidence::Confidence;
 use super::report::{DISTANT_WIN, INFINITY};
+use super::skill::Handicap;
 use super::tree::{Node, Subtrees, Task};
 use super::{Bound, Goal, Line, MAX_DEPTH, Report, Score};
-use crate::eval::{PIECE, Value};
+use crate::eval::{Evaluator, PIECE, Value};
 use crate::game::Move;
 
 /// A forced move is searched this deep, for the sake of a score and a move to ponder on.
@@ -16,11 +18,27 @@ const ASPIRATION_DEPTH: i32 = 5;
 const SOLVE_GAP: i32 = 9;
 /// Before a solve that is sure to follow, it is enough to order moves by one this far short.
 const PREPARATION_GAP: i32 = 12;
+/// Up to this many empties, no probable solve comes before the exact one.
+const CERTAIN_EMPTIES: i32 = 16;
+/// Probable solves rise by so many levels at a time, in shorter steps above `LADDER_EMPTIES`.
+const SHORT_LADDER_STEP: i32 = 3;
+const LONG_LADDER_STEP: i32 = 2;
+const LADDER_EMPTIES: i32 = 24;
 
 /// The share of the target time after which no iteration is started, and the larger share for
 /// when the last one changed the best move or lowered its score.
 const SETTLED_SHARE: f64 = 0.55;
 const UNSETTLED_SHARE: f64 = 1.0;
+
+/// After this many nodes a search also reports the bounds that it finds on the way.
+const TALKATIVE_NODES: u64 = 20_000_000;
+
+/// One iteration.
+#[derive(Clone, Copy)]
+struct Pass {
+    depth: i32,
+    confidence: Confidence,
+}
 
 /// Runs one thread's search to its end.
 pub(super) fn search<'a>(task: &Task, tree: &mut dyn Subtrees<'a>) -> Report {
@@ -34,16 +52,28 @@ pub(super) fn search<'a>(task: &Task, tree: &mut dyn Subtrees<'a>) -> Report {
         score: Score(value),
         bound: Bound::Exact,
         proven,
+        confidence: None,
         depth: 0,
     };
     let lines = match legal.is_empty() {
         true => vec![line(Vec::new(), tree.final_value(), true)],
-        false => moves.into_iter().map(|mv| line(vec![mv], -INFINITY, false)).collect(),
+        false => {
+            let value = tree.static_value();
+            moves.into_iter().map(|mv| line(vec![mv], value, false)).collect()
+        }
     };
-    let wanted = task.limits.multi_pv.unwrap_or(task.options.multi_pv).clamp(1, lines.len());
-    let mut root = Root { task, horizon: tree.horizon(), tree, lines, wanted };
+    let handicap = Handicap::new(task.options, task.limits);
+    let shown = task.limits.multi_pv.unwrap_or(task.options.multi_pv).clamp(1, lines.len());
+    let wanted = if handicap.is_some() { lines.len() } else { shown };
+    let deepest =
+        task.limits.depth.unwrap_or(MAX_DEPTH).min(handicap.map_or(MAX_DEPTH, Handicap::depth));
+    let horizon = tree.horizon();
+    let mut root = Root { task, tree, horizon, deepest: deepest.into(), lines, wanted, shown };
     if !legal.is_empty() {
         root.deepen(legal);
+    }
+    if let Some(handicap) = handicap {
+        handicap.choose(task.root(), &mut root.lines);
     }
     root.report()
 }
@@ -52,70 +82,85 @@ struct Root<'r, 'a> {
     task: &'r Task<'r>,
     tree: &'r mut dyn Subtrees<'a>,
     horizon: Option<i32>,
+    deepest: i32,
     /// One for each move, the most promising first. The first `wanted` hold the latest results.
     lines: Vec<Line>,
     wanted: usize,
+    /// How many of the wanted lines are reported.
+    shown: usize,
 }
 
 impl Root<'_, '_> {
     fn deepen(&mut self, legal: Vec<Move>) {
         let limits = self.task.limits;
         let forced = legal.len() == 1 && limits.goal == Goal::Play && limits.is_timed();
-        let mut depth = 1;
+        let mut pass = self.pass(1);
         loop {
             let previous = self.lines[0].clone();
             if limits.goal == Goal::Minimax {
                 self.lines.sort_by_key(|line| legal.iter().position(|&mv| mv == line.moves[0]));
             }
-            if !self.iterate(depth) {
+            if !self.iterate(pass) {
                 return;
             }
-            if self.tree.control().is_leader() {
-                let report = self.report();
-                self.tree.control().announce(&report);
-            }
+            self.announce();
 
             let best = &self.lines[0];
             let unsettled = best.moves[0] != previous.moves[0]
                 || best.score.0 < previous.score.0 - self.margin();
             let control = self.tree.control();
             control.stop_after(if unsettled { UNSETTLED_SHARE } else { SETTLED_SHARE });
-            if control.stopped || (forced && depth >= FORCED_MOVE_DEPTH && !control.is_pondering())
+            if control.stopped
+                || (forced && pass.depth >= FORCED_MOVE_DEPTH && !control.is_pondering())
             {
                 return;
             }
-            match self.next_depth(depth) {
-                Some(next) => depth = next,
+            match self.next_pass(pass) {
+                Some(next) => pass = next,
                 None => return,
             }
         }
     }
 
-    /// The iteration that follows the one to `depth`, if anything is left to find.
-    fn next_depth(&self, depth: i32) -> Option<i32> {
+    /// The first iteration to `depth`.
+    fn pass(&self, depth: i32) -> Pass {
+        let selective =
+            self.horizon.is_some_and(|empties| depth < empties || empties > CERTAIN_EMPTIES)
+                && matches!(self.task.eval, Evaluator::Trained(_));
+        Pass { depth, confidence: if selective { Confidence::LOWEST } else { Confidence::CERTAIN } }
+    }
+
+    /// The iteration that follows, if anything is left to find.
+    fn next_pass(&self, Pass { depth, confidence }: Pass) -> Option<Pass> {
         let limits = self.task.limits;
-        let last = i32::from(limits.depth.unwrap_or(MAX_DEPTH).min(MAX_DEPTH));
         // Reductions can hide a quicker win, so the search goes a little past the one it has.
         let settled = |line: &Line| match line.score.plies_to_end() {
             Some(plies) => depth >= plies as i32 + 4 || limits.goal == Goal::SolveWinDrawLoss,
             None => line.proven,
         };
-        if depth >= last || self.lines[..self.wanted].iter().all(settled) {
+        if self.lines[..self.wanted].iter().all(settled) {
+            return None;
+        }
+        if self.solves_at(depth) {
+            let levels = if depth > LADDER_EMPTIES { LONG_LADDER_STEP } else { SHORT_LADDER_STEP };
+            return Some(Pass { depth, confidence: confidence.raised(levels as u8) });
+        }
+        if depth >= self.deepest {
             return None;
         }
         let solving = matches!(limits.goal, Goal::Solve | Goal::SolveWinDrawLoss);
         let gap = if solving { PREPARATION_GAP } else { SOLVE_GAP };
-        Some(match self.horizon {
-            Some(empties) if empties <= last && depth + gap >= empties => empties,
+        Some(self.pass(match self.horizon {
+            Some(empties) if empties <= self.deepest && depth + gap >= empties => empties,
             _ => depth + 1,
-        })
+        }))
     }
 
     /// Finds the wanted lines at one depth, and tells whether it got through them all.
-    fn iterate(&mut self, depth: i32) -> bool {
+    fn iterate(&mut self, pass: Pass) -> bool {
         let before = self.lines[..self.wanted].to_vec();
         for rank in 0..self.wanted {
-            if !self.aspire(rank, depth) {
+            if !self.aspire(rank, pass) {
                 if self.wanted > 1 {
                     // Lines of two depths cannot be ranked against each other.
                     self.lines = before;
@@ -128,13 +173,13 @@ impl Root<'_, '_> {
     }
 
     /// Finds the best of the lines from `rank` on, widening the window until it holds the value.
-    fn aspire(&mut self, rank: usize, depth: i32) -> bool {
-        let solving = self.solves_at(depth);
+    fn aspire(&mut self, rank: usize, pass: Pass) -> bool {
+        let solving = self.solves_at(pass.depth);
         let mut margin = self.margin();
         let guess = self.lines[rank].score.0;
         let (mut alpha, mut beta) = if solving && self.task.limits.goal == Goal::SolveWinDrawLoss {
-            return self.search_window(rank, depth, -PIECE, PIECE).is_some();
-        } else if depth < ASPIRATION_DEPTH
+            return self.search_window(rank, pass, -PIECE, PIECE).is_some();
+        } else if pass.depth < ASPIRATION_DEPTH
             || guess.abs() >= DISTANT_WIN
             || self.task.limits.goal == Goal::Minimax
         {
@@ -147,14 +192,22 @@ impl Root<'_, '_> {
             (guess - margin, guess + margin)
         };
         loop {
-            let Some(value) = self.search_window(rank, depth, alpha, beta) else { return false };
+            let Some(value) = self.search_window(rank, pass, alpha, beta) else { return false };
             margin = if value.abs() >= DISTANT_WIN { 2 * INFINITY } else { 2 * margin };
             (alpha, beta) = match value {
                 _ if alpha < value && value < beta => return true,
-                _ if solving => (value - PIECE, value + PIECE),
+                _ if solving && pass.confidence == Confidence::CERTAIN => {
+                    (value - PIECE, value + PIECE)
+                }
+                // Probable bounds may contradict each other, so the window only ever widens.
+                _ if solving && value <= alpha => (value - PIECE, beta),
+                _ if solving => (alpha, value + PIECE),
                 _ if value <= alpha => ((value - margin).max(-INFINITY), beta),
                 _ => (alpha, (value + margin).min(INFINITY)),
             };
+            if self.wanted == 1 && self.tree.control().nodes >= TALKATIVE_NODES {
+                self.announce();
+            }
         }
     }
 
@@ -162,11 +215,11 @@ impl Root<'_, '_> {
     fn search_window(
         &mut self,
         rank: usize,
-        depth: i32,
+        pass: Pass,
         alpha: Value,
         beta: Value,
     ) -> Option<Value> {
-        let mut node = Node { alpha, beta, depth, ply: 0 };
+        let mut node = Node { alpha, beta, depth: pass.depth, ply: 0, confidence: pass.confidence };
         let mut best = -INFINITY;
         for index in rank..self.lines.len() {
             let mv = self.lines[index].moves[0];
@@ -177,7 +230,7 @@ impl Root<'_, '_> {
             best = best.max(value);
             if value > node.alpha {
                 let bound = if value < beta { Bound::Exact } else { Bound::Lower };
-                self.record(index, depth, value, bound);
+                self.record(index, pass, value, bound);
                 if value < beta {
                     self.lines[index].moves.splice(1.., self.tree.continuation());
                 }
@@ -189,21 +242,22 @@ impl Root<'_, '_> {
             }
         }
         if best <= alpha {
-            self.record(rank, depth, best, Bound::Upper);
+            self.record(rank, pass, best, Bound::Upper);
         }
         Some(best)
     }
 
-    fn record(&mut self, index: usize, depth: i32, value: Value, bound: Bound) {
+    fn record(&mut self, index: usize, pass: Pass, value: Value, bound: Bound) {
         let forced_end = match bound {
             Bound::Exact => value.abs() >= DISTANT_WIN,
             Bound::Lower => value >= DISTANT_WIN,
             Bound::Upper => value <= -DISTANT_WIN,
         };
-        let proven = forced_end || self.solves_at(depth);
+        let solved = self.solves_at(pass.depth);
         let line = &mut self.lines[index];
-        (line.score, line.bound, line.proven, line.depth) =
-            (Score(value), bound, proven, depth as u8);
+        (line.score, line.bound, line.depth) = (Score(value), bound, pass.depth as u8);
+        line.proven = forced_end || (solved && pass.confidence == Confidence::CERTAIN);
+        line.confidence = pass.confidence.percent().filter(|_| solved);
     }
 
     fn solves_at(&self, depth: i32) -> bool {
@@ -215,11 +269,18 @@ impl Root<'_, '_> {
         if self.task.root().game().is_othello() { 2 * PIECE } else { PIECE / 6 }
     }
 
+    fn announce(&mut self) {
+        if self.tree.control().is_leader() {
+            let report = self.report();
+            self.tree.control().announce(&report);
+        }
+    }
+
     fn report(&mut self) -> Report {
         let control = self.tree.control();
         Report {
             position: *self.task.root(),
-            lines: self.lines[..self.wanted].to_vec(),
+            lines: self.lines[..self.shown].to_vec(),
             nodes: control.total_nodes(),
             elapsed: control.elapsed(),
             hash_full: self.task.table.fullness(),

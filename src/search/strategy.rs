@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use super::tree::{Node, Tree};
 use crate::cpu::Cpu;
-use crate::eval::{Eval, Value};
+use crate::eval::{Evaluator, Value};
 use crate::game::Game;
 
 /// Where a node's moves lie in [`Tree::moves`].
 pub(super) type Moves = Range<usize>;
 
 pub(super) trait Strategy: Game {
-    /// The least depth at which threads avoid each other's subtrees.
-    const SPLIT_DEPTH: i32;
+    /// Whether the subtrees of a node are large enough for threads to share them out.
+    fn is_worth_sharing(&self, node: Node) -> bool;
 
     /// A move in 16 bits, never 0. Different captures may share a code.
     fn move_code(mv: Self::Move) -> u16;
@@ -24,7 +24,7 @@ pub(super) trait Strategy: Game {
     }
 
     /// The evaluation, outside a search.
-    fn static_value(&self, eval: Eval) -> Value;
+    fn static_value(&self, eval: Evaluator) -> Value;
 
     /// The value of this position, which has no legal move.
     fn final_value<C: Cpu>(&self, tree: &Tree<Self, C>, ply: usize) -> Value;

@@ -10,7 +10,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use bytemuck::{Pod, Zeroable};
 use memmap2::MmapMut;
 
+use super::confidence::Confidence;
 use super::report::INFINITY;
+use super::tree::Node;
 use crate::cpu::prefetch;
 use crate::eval::Value;
 use crate::game::Key;
@@ -32,16 +34,35 @@ pub(super) struct Entry {
     /// The game's code for the best move, or 0. It is only compared with legal moves.
     pub best: u16,
     depth: u8,
-    age: u8,
+    /// The age, and in the low bits the level of confidence.
+    marks: u8,
 }
 
+const LEVEL_MASK: u8 = (1 << Confidence::BITS) - 1;
+
 impl Entry {
-    /// Records that a search with the window `alpha` to `beta` returned `value`.
+    /// Records that the search of `node` returned `value`.
     #[inline(always)]
-    pub fn new(depth: i32, (alpha, beta): (Value, Value), value: Value, best: u16) -> Self {
-        let lower = if value > alpha { value } else { -INFINITY } as i16;
-        let upper = if value < beta { value } else { INFINITY } as i16;
-        Self { lower, upper, best, depth: depth as u8, age: 0 }
+    pub fn new(node: Node, value: Value, best: u16) -> Self {
+        let lower = if value > node.alpha { value } else { -INFINITY } as i16;
+        let upper = if value < node.beta { value } else { INFINITY } as i16;
+        Self { lower, upper, best, depth: node.depth as u8, marks: node.confidence.level() }
+    }
+
+    /// Whether its search was as deep and as thorough as `node` asks.
+    #[inline(always)]
+    pub fn covers(self, node: Node) -> bool {
+        self.depth() >= node.depth && self.marks & LEVEL_MASK >= node.confidence.level()
+    }
+
+    #[inline(always)]
+    fn effort(self) -> (u8, u8) {
+        (self.depth, self.marks & LEVEL_MASK)
+    }
+
+    #[inline(always)]
+    fn age(self) -> u8 {
+        self.marks & !LEVEL_MASK
     }
 
     #[inline(always)]
@@ -57,14 +78,14 @@ impl Entry {
     /// What to keep when `self` is found for a position that `old` describes.
     #[inline(always)]
     fn merged(mut self, old: Self) -> Self {
-        if self.depth < old.depth {
+        if self.effort() < old.effort() {
             return old;
         }
         if self.best == 0 {
             self.best = old.best;
         }
         let (lower, upper) = (self.lower.max(old.lower), self.upper.min(old.upper));
-        if self.depth == old.depth && lower <= upper {
+        if self.effort() == old.effort() && lower <= upper {
             (self.lower, self.upper) = (lower, upper);
         }
         self
@@ -97,7 +118,8 @@ pub(super) struct Table {
     /// The low byte of each tag. Entries of another epoch count as empty, so that clearing the
     /// table is a matter of changing it. Never 0, which zeroed memory has.
     epoch: u8,
-    /// Counts searches, so that entries of earlier ones give way first.
+    /// Counts searches, so that entries of earlier ones give way first. It steps over the bits
+    /// of the level.
     age: u8,
 }
 
@@ -121,7 +143,7 @@ impl Table {
     }
 
     pub fn begin_search(&mut self) {
-        self.age = self.age.wrapping_add(1);
+        self.age = self.age.wrapping_add(LEVEL_MASK + 1);
     }
 
     #[inline(always)]
@@ -152,14 +174,15 @@ impl Table {
                 (victim, entry) = (slot, entry.merged(old));
                 break;
             }
-            let staleness = i32::from(self.age.wrapping_sub(old.age));
+            let staleness = i32::from(self.age.wrapping_sub(old.age()) >> Confidence::BITS);
             let worth =
                 if tag as u8 == self.epoch { old.depth() - 4 * staleness } else { i32::MIN };
             if worth < least_worth {
                 (victim, least_worth) = (slot, worth);
             }
         }
-        let data: u64 = bytemuck::cast(Entry { age: self.age, ..entry });
+        let data: u64 =
+            bytemuck::cast(Entry { marks: self.age | entry.marks & LEVEL_MASK, ..entry });
         victim.data.store(data, Relaxed);
         victim.guard.store(wanted ^ data, Relaxed);
     }
@@ -167,7 +190,7 @@ impl Table {
     /// The thousandths that this search has written, judged from the first buckets.
     pub fn fullness(&self) -> u16 {
         let sample = self.buckets()[..250].iter().flat_map(|bucket| &bucket.0).map(Slot::load);
-        sample.filter(|&(tag, entry)| tag as u8 == self.epoch && entry.age == self.age).count()
+        sample.filter(|&(tag, entry)| tag as u8 == self.epoch && entry.age() == self.age).count()
             as u16
     }
 
@@ -197,12 +220,29 @@ impl Table {
 mod tests {
     use super::*;
 
+    fn scout(depth: i32, alpha: Value) -> Node {
+        Node { alpha, beta: alpha + 1, depth, ply: 0, confidence: Confidence::CERTAIN }
+    }
+
+    #[test]
+    fn a_probable_bound_neither_answers_nor_joins_a_certain_search() {
+        let (table, key) = (Table::new(1).unwrap(), Key::EMPTY.with(1));
+        let probable = Node { confidence: Confidence::LOWEST, ..scout(20, 0) };
+        table.store(key, Entry::new(probable, 400, 7));
+        assert!(!table.probe(key).unwrap().covers(scout(20, 0)));
+        table.store(key, Entry::new(scout(20, 600), 600, 0));
+        table.store(key, Entry::new(probable, 200, 7));
+        let entry = table.probe(key).unwrap();
+        assert!(entry.covers(scout(20, 0)) && entry.covers(probable));
+        assert_eq!(entry.bounds(), (-INFINITY, 600));
+    }
+
     #[test]
     fn bounds_of_one_depth_combine_and_deeper_ones_prevail() {
         let (table, key) = (Table::new(1).unwrap(), Key::EMPTY.with(1));
-        table.store(key, Entry::new(5, (0, 1), 30, 7));
-        table.store(key, Entry::new(5, (60, 61), 50, 0));
-        table.store(key, Entry::new(4, (-10, 10), 0, 9));
+        table.store(key, Entry::new(scout(5, 0), 30, 7));
+        table.store(key, Entry::new(scout(5, 60), 50, 0));
+        table.store(key, Entry::new(scout(4, 0), 0, 9));
         let entry = table.probe(key).unwrap();
         assert_eq!((entry.depth(), entry.bounds(), entry.best), (5, (30, 50), 7));
         assert_eq!(table.probe(Key::EMPTY.with(2)), None);
@@ -211,7 +251,7 @@ mod tests {
     #[test]
     fn a_cleared_entry_never_returns() {
         let (mut table, key) = (Table::new(1).unwrap(), Key::EMPTY.with(1));
-        table.store(key, Entry::new(5, (0, 1), 30, 7));
+        table.store(key, Entry::new(scout(5, 0), 30, 7));
         for _ in 0..600 {
             table.clear();
             assert_eq!(table.probe(key), None);

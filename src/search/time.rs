@@ -10,8 +10,12 @@ const LONGEST: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
 
 /// The moves for which a draughts clock has to last, at any stage of the game.
 const DRAUGHTS_MOVES_AHEAD: u32 = 26;
-/// From this many empties on, an Othello game is solved in next to no time.
-const OTHELLO_FREE_EMPTIES: u32 = 14;
+/// A millisecond solves an Othello position with this many empties, and each further one
+/// multiplies the time by `SOLVE_GROWTH`.
+const EMPTIES_IN_A_MILLISECOND: f64 = 14.0;
+const SOLVE_GROWTH: f64 = 2.5;
+/// The solve and all that follows it are given the time of so many moves.
+const MOVES_FOR_THE_SOLVE: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Budget {
@@ -29,7 +33,7 @@ impl Budget {
         let Some(clock) = limits.clock else {
             return fixed.map(|limit| Self { target: None, limit });
         };
-        let shared = Self::from_clock(clock, options, moves_ahead(position));
+        let shared = Self::from_clock(clock, options, moves_ahead(position, clock.remaining));
         Some(Self { limit: shared.limit.min(fixed.unwrap_or(LONGEST)), ..shared })
     }
 
@@ -50,15 +54,18 @@ impl Budget {
     }
 }
 
-/// The mover's moves that will need time, this one included.
-fn moves_ahead(position: &Position) -> u32 {
+/// The mover's moves that will need time, this one included. An Othello game needs next to none
+/// once it is solved, so the clock is spent by the move on which a part of it can solve the game.
+fn moves_ahead(position: &Position, remaining: Duration) -> u32 {
     if !position.game().is_othello() {
         return DRAUGHTS_MOVES_AHEAD;
     }
     let (width, height) = position.game().board_size();
     let empties =
         u32::from(width * height) - position.count(Side::Black) - position.count(Side::White);
-    empties.saturating_sub(OTHELLO_FREE_EMPTIES) / 2 + 2
+    let milliseconds = remaining.as_secs_f64() * 1000.0 / f64::from(MOVES_FOR_THE_SOLVE * 2);
+    let solvable = EMPTIES_IN_A_MILLISECOND + milliseconds.max(1.0).log(SOLVE_GROWTH);
+    empties.saturating_sub(solvable as u32) / 2 + MOVES_FOR_THE_SOLVE
 }
 
 #[cfg(test)]
@@ -81,6 +88,14 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_longer_othello_clock_is_spent_on_fewer_moves() {
+        let start = crate::GameKind::Othello.start();
+        let moves =
+            [0, 1, 60, 3600].map(|seconds| moves_ahead(&start, Duration::from_secs(seconds)));
+        assert!(moves.is_sorted_by(|a, b| a > b) && moves[0] < 30 && moves[3] > 15, "{moves:?}");
     }
 
     #[test]

@@ -1,15 +1,16 @@
 //! Principal variation search below the root.
 
+use super::confidence::Confidence;
 use super::control::Control;
 use super::draughts::CutoffHistory;
-use super::othello::SolverCache;
+use super::othello::OthelloMemory;
 use super::report::{DISTANT_WIN, INFINITY, WIN};
 use super::strategy::{Moves, Strategy};
 use super::table::{Entry, Table};
 use super::team::Team;
 use super::{Goal, Limits, Options};
 use crate::cpu::Cpu;
-use crate::eval::{Eval, Value};
+use crate::eval::{Evaluator, Value};
 use crate::game::{Duplicates, Key, Move, Position};
 
 /// No line is followed further than this.
@@ -24,6 +25,7 @@ pub(super) struct Task<'a> {
     pub positions: &'a [Position],
     pub options: &'a Options,
     pub limits: &'a Limits,
+    pub eval: Evaluator<'a>,
     pub table: &'a Table,
     pub team: &'a Team,
 }
@@ -38,7 +40,7 @@ impl Task<'_> {
 #[derive(Default)]
 pub(super) struct Memory {
     pub history: CutoffHistory,
-    pub solver_cache: SolverCache,
+    pub othello: OthelloMemory,
 }
 
 /// The question put to one position.
@@ -48,6 +50,7 @@ pub(super) struct Node {
     pub beta: Value,
     pub depth: i32,
     pub ply: usize,
+    pub confidence: Confidence,
 }
 
 impl Node {
@@ -60,7 +63,7 @@ impl Node {
     /// The same question after a move.
     #[inline(always)]
     pub fn child(self, depth: i32) -> Self {
-        Self { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1 }
+        Self { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, ..self }
     }
 
     /// Asks only whether the value is above `alpha`.
@@ -75,6 +78,7 @@ pub(super) trait Subtrees<'a> {
     fn control(&mut self) -> &mut Control<'a>;
     /// See [`Strategy::horizon`].
     fn horizon(&self) -> Option<i32>;
+    fn static_value(&self) -> Value;
     /// The value of a root that has no legal move.
     fn final_value(&self) -> Value;
     /// The value of a root move. Unless it is the `first`, it is expected to fail low.
@@ -86,7 +90,7 @@ pub(super) trait Subtrees<'a> {
 /// The state of one thread's search.
 pub(super) struct Tree<'a, G: Strategy, C> {
     pub cpu: C,
-    pub eval: Eval,
+    pub eval: Evaluator<'a>,
     /// See [`Goal::Minimax`].
     pub minimax: bool,
     pub table: &'a Table,
@@ -102,6 +106,10 @@ pub(super) struct Tree<'a, G: Strategy, C> {
     root_index: usize,
     /// The best line from each ply.
     lines: Vec<Vec<G::Move>>,
+    /// The nodes of the current path that another thread may be searching too.
+    shared: Vec<(G, Key, Node)>,
+    /// One of `shared` that another thread has settled, and its value. The search unwinds to it.
+    settled: Option<(usize, Value)>,
 }
 
 impl<'a, G: Strategy, C: Cpu> Subtrees<'a> for Tree<'a, G, C> {
@@ -111,6 +119,10 @@ impl<'a, G: Strategy, C: Cpu> Subtrees<'a> for Tree<'a, G, C> {
 
     fn horizon(&self) -> Option<i32> {
         self.path[self.root_index].horizon().filter(|_| !self.minimax)
+    }
+
+    fn static_value(&self) -> Value {
+        self.path[self.root_index].static_value(self.eval)
     }
 
     fn final_value(&self) -> Value {
@@ -136,7 +148,7 @@ impl<'a, G: Strategy, C: Cpu> Tree<'a, G, C> {
         path.resize(path.len() + MAX_PLY, path[root_index]);
         Self {
             cpu,
-            eval: task.options.eval,
+            eval: task.eval,
             minimax: task.limits.goal == Goal::Minimax,
             table: task.table,
             control,
@@ -147,6 +159,8 @@ impl<'a, G: Strategy, C: Cpu> Tree<'a, G, C> {
             path,
             root_index,
             lines: vec![Vec::new(); MAX_PLY + 1],
+            shared: Vec::new(),
+            settled: None,
         }
     }
 
@@ -182,12 +196,18 @@ impl<'a, G: Strategy, C: Cpu> Tree<'a, G, C> {
         let moves = start..self.moves.len();
         let value = if moves.is_empty() {
             board.final_value(self, node.ply)
-        } else if let Some(value) =
-            (!node.is_open()).then(|| board.prune(self, node, moves.clone())).flatten()
+        } else if !node.is_open()
+            && let Some(value) = board.prune(self, node, moves.clone())
         {
             value
         } else {
-            self.search_moves(board, key, node, moves, entry.map_or(0, |entry| entry.best))
+            let sharing = self.team.size() > 1 && board.is_worth_sharing(node);
+            if sharing {
+                self.shared.push((*board, key, node));
+            }
+            let hint = entry.map_or(0, |entry| entry.best);
+            let value = self.search_moves(board, key, node, moves, hint, sharing);
+            if sharing { self.leave_shared(value) } else { value }
         };
         self.moves.truncate(start);
         value
@@ -202,9 +222,9 @@ impl<'a, G: Strategy, C: Cpu> Tree<'a, G, C> {
         mut node: Node,
         moves: Moves,
         hint: u16,
+        sharing: bool,
     ) -> Value {
-        let window = (node.alpha, node.beta);
-        let sharing = self.team.size() > 1 && node.depth >= G::SPLIT_DEPTH;
+        let asked = node;
         let hinted = self.moves[moves.clone()].iter().position(|&mv| G::move_code(mv) == hint);
         self.moves.swap(moves.start, moves.start + hinted.unwrap_or(0));
         // The hinted move often refutes the node, so the others are ranked only once it has not.
@@ -222,6 +242,9 @@ impl<'a, G: Strategy, C: Cpu> Tree<'a, G, C> {
                 if sharing && earlier > 0 {
                     self.select_unmarked(board, rest);
                 }
+            }
+            if sharing && earlier > 0 {
+                self.look_for_settled();
             }
             let mv = self.moves[index];
             let next = board.play(self.cpu, mv);
@@ -247,9 +270,30 @@ impl<'a, G: Strategy, C: Cpu> Tree<'a, G, C> {
                 self.extend_line(node.ply, mv);
             }
         }
-        let (window, stored) = to_table(window, best, node.ply);
-        self.table.store(key, Entry::new(node.depth, window, stored, best_code));
+        self.table.store(key, to_table(asked, best, best_code));
         best
+    }
+
+    /// Starts to unwind if another thread has made the work on the current path needless.
+    fn look_for_settled(&mut self) {
+        if self.control.stopped {
+            return;
+        }
+        self.settled = self.shared.iter().enumerate().find_map(|(index, (board, key, node))| {
+            Some((index, self.cutoff(board, self.table.probe(*key)?, *node)?))
+        });
+        self.control.set_unwinding(self.settled.is_some());
+    }
+
+    /// The value of the last of the shared nodes, whose own search has given `value`.
+    fn leave_shared(&mut self, value: Value) -> Value {
+        self.shared.pop();
+        let Some((_, value)) = self.settled.take_if(|(index, _)| *index == self.shared.len())
+        else {
+            return value;
+        };
+        self.control.set_unwinding(false);
+        value
     }
 
     /// The value of a move for the side that made it. With a `reduction`, the move is expected to
@@ -277,9 +321,8 @@ impl<'a, G: Strategy, C: Cpu> Tree<'a, G, C> {
     /// keeps their lines whole.
     #[inline(always)]
     pub fn cutoff(&self, board: &G, entry: Entry, node: Node) -> Option<Value> {
-        let deep_enough =
-            if self.minimax { entry.depth() == node.depth } else { entry.depth() >= node.depth };
-        if node.is_open() || !deep_enough {
+        let too_deep = self.minimax && entry.depth() > node.depth;
+        if node.is_open() || !entry.covers(node) || too_deep {
             return None;
         }
         let (lower, upper) = entry.bounds();
@@ -362,9 +405,10 @@ impl<'a, G: Strategy, C: Cpu> Tree<'a, G, C> {
 
 /// In the table, a win is counted from its own position and not from the root.
 #[inline(always)]
-fn to_table((alpha, beta): (Value, Value), value: Value, ply: usize) -> ((Value, Value), Value) {
-    let shift = if value.abs() >= DISTANT_WIN { value.signum() * ply as Value } else { 0 };
-    ((alpha + shift, beta + shift), value + shift)
+fn to_table(node: Node, value: Value, best: u16) -> Entry {
+    let shift = if value.abs() >= DISTANT_WIN { value.signum() * node.ply as Value } else { 0 };
+    let node = Node { alpha: node.alpha + shift, beta: node.beta + shift, ..node };
+    Entry::new(node, value + shift, best)
 }
 
 #[inline(always)]

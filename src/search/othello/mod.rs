@@ -1,24 +1,61 @@
-//! The Othello side of the search: passes, move ordering, and the hand-over to the solver.
+//! The Othello side of the search: passes, pruning, and the hand-over to quicker searches.
 
+mod ordering;
+mod probcut;
+mod shallow;
 mod solver;
 
-pub(super) use solver::SolverCache;
-use solver::{SOLVER_EMPTIES, Solver};
+pub use probcut::probe_depth;
+use shallow::{Gains, SHALLOW_DEPTH};
+use solver::{SOLVER_EMPTIES, Solver, SolverCache};
 
-use super::report::INFINITY;
+use super::confidence::Confidence;
 use super::strategy::{Moves, Strategy};
 use super::tree::{Node, Tree};
-use crate::cpu::{Cpu, Portable};
-use crate::eval::othello::{disc_difference, evaluate};
-use crate::eval::{Eval, PIECE, Value};
+use crate::cpu::{Cpu, with_cpu};
+use crate::eval::othello::{Patterns, disc_difference, evaluate};
+use crate::eval::{Evaluator, PIECE, Value};
 use crate::game::Game;
-use crate::game::othello::{Board, Move, final_margin, mobility};
+use crate::game::othello::{Board, Move, final_margin};
 
 /// From this depth on, the children are looked up in the table before any is searched.
 const LOOK_AHEAD_DEPTH: i32 = 6;
+/// A probable solve hands over to the solver later, since ProbCut pays down to here.
+const PROBABLE_SOLVER_EMPTIES: i32 = 9;
+
+/// Threads share out the subtrees of a solve from this many empties, and of a search from this depth.
+const SHARED_EMPTIES: i32 = 14;
+const SHARED_DEPTH: i32 = 7;
+
+/// What one thread keeps from search to search.
+#[derive(Default)]
+pub(super) struct OthelloMemory {
+    solver_cache: SolverCache,
+    gains: Gains,
+    /// Those of the position that was last asked for, from which the next is a few discs away.
+    /// The memory is dropped when the game changes, so they are always of the board in play.
+    patterns: Patterns<0>,
+}
+
+impl OthelloMemory {
+    #[inline(always)]
+    fn patterns_of<const N: u8>(&mut self, board: &Board<N>) -> Patterns<N> {
+        let patterns = self.patterns.cast::<N>().moved_to(board.own, board.other);
+        self.patterns = patterns.cast();
+        patterns
+    }
+}
+
+#[inline(always)]
+fn solver_empties(node: Node) -> i32 {
+    if node.confidence == Confidence::CERTAIN { SOLVER_EMPTIES } else { PROBABLE_SOLVER_EMPTIES }
+}
 
 impl<const N: u8> Strategy for Board<N> {
-    const SPLIT_DEPTH: i32 = 5;
+    #[inline(always)]
+    fn is_worth_sharing(&self, node: Node) -> bool {
+        node.depth >= if node.depth == self.empties() { SHARED_EMPTIES } else { SHARED_DEPTH }
+    }
 
     #[inline(always)]
     fn move_code(mv: Move) -> u16 {
@@ -31,14 +68,17 @@ impl<const N: u8> Strategy for Board<N> {
         Some(self.empties())
     }
 
-    fn static_value(&self, eval: Eval) -> Value {
-        evaluate(Portable, eval, self)
+    fn static_value(&self, eval: Evaluator) -> Value {
+        with_cpu!(cpu => cpu.run(
+            #[inline(always)]
+            || evaluate(cpu, eval, &Patterns::<N>::default().moved_to(self.own, self.other))
+        ))
     }
 
     #[inline(always)]
     fn final_value<C: Cpu>(&self, tree: &Tree<Self, C>, _: usize) -> Value {
         if tree.minimax {
-            disc_difference(self)
+            disc_difference(self.own, self.other)
         } else {
             PIECE * final_margin(N, self.own, self.other)
         }
@@ -50,69 +90,74 @@ impl<const N: u8> Strategy for Board<N> {
         if empties == 0 || self.own == 0 {
             return Some(self.final_value(tree, node.ply));
         }
-        if node.depth <= 0 {
-            return Some(evaluate(tree.cpu, tree.eval, self));
+        if node.depth <= 0 && matches!(tree.eval, Evaluator::Material) {
+            return Some(disc_difference(self.own, self.other));
         }
-        if node.depth < empties || node.is_open() || tree.minimax {
+        if node.depth > 0 && (node.is_open() || tree.minimax) {
             return None;
         }
+        if node.depth < empties {
+            if node.depth > SHALLOW_DEPTH {
+                return None;
+            }
+            let position = tree.memory.othello.patterns_of(self);
+            return Some(shallow::search(tree, &position, node));
+        }
         let alpha = node.alpha.div_euclid(PIECE);
-        if empties > SOLVER_EMPTIES {
+        if empties > solver_empties(node) {
             return solver::stability_cutoff::<N>(self.own, self.other, alpha)
                 .map(|discs| PIECE * discs);
         }
-        let mut solver = Solver::<C, N>::new(tree.cpu, &mut tree.memory.solver_cache);
+        let mut solver = Solver::<C, N>::new(tree.cpu, &mut tree.memory.othello.solver_cache);
         let discs = solver.solve(self.own, self.other, alpha);
         tree.control.nodes += solver.nodes;
         Some(PIECE * discs)
     }
 
-    /// The enhanced transposition cut-off: the table may already hold a child that refutes.
     #[inline(always)]
     fn prune<C: Cpu>(&self, tree: &mut Tree<Self, C>, node: Node, moves: Moves) -> Option<Value> {
-        let solved_below = node.depth == self.empties() && node.depth <= SOLVER_EMPTIES + 1;
-        if node.depth < LOOK_AHEAD_DEPTH || solved_below {
-            return None;
+        match probcut::cutoff(tree, self, node) {
+            None => look_ahead(tree, self, node, moves),
+            value => value,
         }
-        for &mv in &tree.moves[moves.clone()] {
-            tree.table.prefetch(self.play(tree.cpu, mv).key());
-        }
-        for &mv in &tree.moves[moves.clone()] {
-            let next = self.play(tree.cpu, mv);
-            let child = node.child(node.depth - Self::cost(tree, mv, moves.len()));
-            let known =
-                tree.table.probe(next.key()).and_then(|entry| tree.cutoff(&next, entry, child));
-            if let Some(value) = known.filter(|value| -value >= node.beta) {
-                return Some(-value);
-            }
-        }
-        None
     }
 
-    /// A move is promising if it scores well in a shallow search, and cheap to search if it leaves
-    /// few replies.
     #[inline(always)]
     fn prioritize<C: Cpu>(&self, tree: &mut Tree<Self, C>, node: Node, moves: Moves) {
-        let solving = node.depth == self.empties();
-        let depth = if solving { (node.depth - 15) / 3 } else { (node.depth - 5) / 3 }.clamp(0, 6);
-        let reply_cost = if solving { 2 * PIECE } else { PIECE / 2 };
-        for index in moves {
-            let next = self.play(tree.cpu, tree.moves[index]);
-            let replies = mobility::<N>(tree.cpu, next.own, next.other);
-            let value = match depth {
-                _ if node.depth == 1 || tree.minimax => 0,
-                0 => evaluate(tree.cpu, tree.eval, &next),
-                _ => tree.search(
-                    &next,
-                    Node { alpha: -INFINITY, beta: INFINITY, depth, ply: node.ply + 1 },
-                ),
-            };
-            tree.priorities[index] = -value - reply_cost * solver::weigh_replies::<N>(replies);
-        }
+        ordering::prioritize(tree, self, node, moves);
     }
 
     #[inline(always)]
     fn cost<C: Cpu>(tree: &Tree<Self, C>, mv: Move, _: usize) -> i32 {
         i32::from(mv != Move::PASS || tree.minimax)
     }
+}
+
+/// The enhanced transposition cut-off: the table may already hold a child that refutes.
+#[inline(always)]
+fn look_ahead<C: Cpu, const N: u8>(
+    tree: &mut Tree<Board<N>, C>,
+    board: &Board<N>,
+    node: Node,
+    moves: Moves,
+) -> Option<Value> {
+    let solved_below = node.depth == board.empties() && node.depth <= solver_empties(node) + 1;
+    if node.depth <= SHALLOW_DEPTH + 1 || solved_below {
+        return None;
+    }
+    for &mv in &tree.moves[moves.clone()] {
+        tree.table.prefetch(board.play(tree.cpu, mv).key());
+    }
+    if node.depth < LOOK_AHEAD_DEPTH {
+        return None;
+    }
+    for &mv in &tree.moves[moves.clone()] {
+        let next = board.play(tree.cpu, mv);
+        let child = node.child(node.depth - Board::cost(tree, mv, moves.len()));
+        let known = tree.table.probe(next.key()).and_then(|entry| tree.cutoff(&next, entry, child));
+        if let Some(value) = known.filter(|value| -value >= node.beta) {
+            return Some(-value);
+        }
+    }
+    None
 }

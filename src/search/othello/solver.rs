@@ -22,7 +22,7 @@ const UNSOLVED: i32 = -127;
 /// One thread's recent results, few enough to stay in the processor's cache. It holds whole
 /// positions, so it is never wrong.
 #[derive(Default)]
-pub(in crate::search) struct SolverCache(Vec<Cached>);
+pub(super) struct SolverCache(Vec<Cached>);
 
 #[derive(Clone, Copy, Default)]
 struct Cached {

@@ -1,8 +1,8 @@
-//! Othello evaluation.
+//! The hand-set Othello evaluation.
 
-use super::{Eval, PIECE, Value};
 use crate::cpu::Cpu;
-use crate::game::othello::{Board, all_squares, corners, mobility, neighbours, stable_discs};
+use crate::eval::Value;
+use crate::game::othello::{all_squares, corners, mobility, neighbours, stable_discs};
 
 const CORNER: Value = 350;
 const STABLE_DISC: Value = 70;
@@ -16,24 +16,10 @@ const C_SQUARE: Value = -130;
 /// Being due to play the last move.
 const PARITY: Value = 100;
 
-/// An estimate stays short of a wipe-out, so that only a finished game scores one.
 #[inline(always)]
-pub(crate) fn evaluate<const N: u8>(cpu: impl Cpu, eval: Eval, board: &Board<N>) -> Value {
-    let (own, other) = (board.own, board.other);
-    let value = match eval {
-        Eval::Material => disc_difference(board),
-        Eval::Classic => {
-            let parity = if board.empties() % 2 == 1 { PARITY } else { -PARITY };
-            terms::<N>(cpu, own, other) - terms::<N>(cpu, other, own) + parity
-        }
-    };
-    let limit = Value::from(N * N) * PIECE - 1;
-    value.clamp(-limit, limit)
-}
-
-#[inline(always)]
-pub(crate) fn disc_difference<const N: u8>(board: &Board<N>) -> Value {
-    PIECE * (count(board.own) - count(board.other))
+pub(super) fn evaluate<const N: u8>(cpu: impl Cpu, own: u64, other: u64) -> Value {
+    let parity = if (own | other).count_ones() % 2 == 1 { PARITY } else { -PARITY };
+    terms::<N>(cpu, own, other) - terms::<N>(cpu, other, own) + parity
 }
 
 #[inline(always)]

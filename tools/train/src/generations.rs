@@ -1,0 +1,93 @@
+//! The whole pipeline: each generation plays the games from which the next one learns.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use damello::GameKind;
+
+use crate::{calibrate, fit, play};
+
+/// Each generation plays this many times the games of the one before, since better labels deserve
+/// more of the time.
+const GROWTH: f64 = 1.4;
+/// How many generations' games each fitting uses.
+const WINDOW: u32 = 5;
+
+/// Trains weights by self-play, generation by generation; run it again to resume or go further
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  damello-train run --game othello --out ../training/othello")]
+pub struct Args {
+    #[arg(long)]
+    game: GameKind,
+    /// Where the games and the weights of each generation go
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The weights of the first player [default: none, but the classic evaluation]
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    generations: u32,
+    /// The games of the first generation
+    #[arg(long, value_name = "N", default_value_t = 20_000)]
+    games: u64,
+    /// The depth of each search
+    #[arg(long, value_name = "PLIES", default_value_t = 4)]
+    depth: u8,
+    /// Positions with this many empties or fewer are solved
+    #[arg(long, value_name = "EMPTIES", default_value_t = 13)]
+    solve: u32,
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let Args { game, depth, solve, .. } = *args;
+    let games_of = |generation: u32| args.out.join(format!("games-{generation}"));
+    let mut weights = args.weights.clone();
+    for generation in 1..=args.generations {
+        let fitted = args.out.join(format!("fitted-{generation}.weights"));
+        let finished = args.out.join(format!("generation-{generation}.weights"));
+        let seed = args.seed * 1000 + u64::from(generation);
+        if !finished.exists() {
+            let games = (args.games as f64 * GROWTH.powi(generation as i32 - 1)) as u64;
+            println!("generation {generation}: {games} games");
+            let out = games_of(generation);
+            play::run(&play::Args {
+                game,
+                out,
+                weights: weights.clone(),
+                games,
+                depth,
+                solve,
+                seed,
+            })?;
+
+            if !fitted.exists() {
+                let window = generation.saturating_sub(WINDOW) + 1..=generation;
+                // The scores of the classic evaluation are not in discs, so results count instead.
+                let lambda = if weights.is_some() { fit::LAMBDA } else { 0.97 };
+                let (games, out) = (window.map(games_of).collect(), fitted.clone());
+                fit::run(&fit::Args {
+                    game,
+                    games,
+                    out,
+                    weights,
+                    epochs: fit::EPOCHS,
+                    lambda,
+                    seed,
+                })?;
+            }
+            calibrate::run(&calibrate::Args {
+                games: games_of(generation),
+                weights: fitted,
+                out: finished.clone(),
+                positions: games as usize / 100,
+                depth: calibrate::DEPTH,
+                solve: calibrate::SOLVE,
+                seed,
+            })?;
+        }
+        weights = Some(finished);
+    }
+    Ok(())
+}

@@ -1,0 +1,40 @@
+//! Learns Damello's evaluation from its own self-play. `docs/training.md` describes the method.
+
+mod calibrate;
+mod files;
+mod fit;
+mod generations;
+mod model;
+mod optimiser;
+mod play;
+mod progress;
+mod samples;
+mod shard;
+
+use clap::Parser;
+use damello::{Position, Side};
+
+/// Learns Damello's evaluation from its own self-play
+///
+/// RAYON_NUM_THREADS limits the threads. Results do not depend on their number.
+#[derive(Parser)]
+enum Command {
+    Run(generations::Args),
+    Play(play::Args),
+    Fit(fit::Args),
+    Calibrate(calibrate::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Command::parse() {
+        Command::Run(args) => generations::run(&args),
+        Command::Play(args) => play::run(&args),
+        Command::Fit(args) => fit::run(&args),
+        Command::Calibrate(args) => calibrate::run(&args),
+    }
+}
+
+fn empties(position: &Position) -> u32 {
+    let (width, height) = position.game().board_size();
+    u32::from(width * height) - position.count(Side::Black) - position.count(Side::White)
+}
