@@ -100,6 +100,27 @@ fn a_capture_lists_its_victims() {
 }
 
 #[test]
+fn the_king_moves_that_only_pydraughts_allows_are_followed() {
+    let board = |size, pieces: &[(char, &[usize])]| {
+        let letters = position(pieces) + &"e".repeat(14);
+        format!("set-param name=numbering value=position\npos pos={}", &letters[..=size])
+    };
+    // The king has to land on 18 and take 15 too.
+    let russian = board(32, &[('W', &[32]), ('b', &[27, 15])]);
+    assert_eq!(all_moves(&["-grussian"], &format!("{russian} moves=32x9x27")), ["15-18", "15-19"]);
+    let turkish = board(64, &[('W', &[49]), ('b', &[41, 33])]);
+    assert_eq!(
+        all_moves(&["-gturkish"], &format!("{turkish} moves=49-1")),
+        ["33-34", "41-42", "41-49"]
+    );
+
+    for (game, pos) in [("-gbrazilian", "32x9x27"), ("-grussian", "32-9"), ("-grussian", "32x9x23")]
+    {
+        assert!(stdout(&["hub", game], &format!("{russian} moves={pos}\n")).contains("illegal"));
+    }
+}
+
+#[test]
 fn a_refused_line_changes_nothing_and_go_is_still_answered() {
     let good = position(&[('w', &[46]), ('b', &[5])]);
     let second_is_illegal = position(&[('W', &[2]), ('w', &[25]), ('b', &[14, 15, 16])]);

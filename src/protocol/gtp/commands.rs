@@ -21,7 +21,8 @@ pub(super) const COMMANDS: &[(&str, Handler)] = &[
         now(COMMANDS.iter().map(|&(name, _)| name).collect::<Vec<_>>().join("\n"))
     }),
     ("quit", |_, _| now("")),
-    ("list_games", list_games),
+    // Quarry shows this list on one line, so all the games would push its buttons off the screen.
+    ("list_games", |_, _| now("Othello")),
     ("set_game", set_game),
     ("boardsize", boardsize),
     ("clear_board", |gtp, _| gtp.set_up(gtp.game.kind().start())),
@@ -90,12 +91,6 @@ impl Gtp {
 fn known_command(_: &mut Gtp, arguments: &[&str]) -> Answer {
     let [name] = exactly(arguments, "a command")?;
     now(COMMANDS.iter().any(|(known, _)| known.eq_ignore_ascii_case(name)).to_string())
-}
-
-/// Quarry looks for `Othello`, in just that case. The small boards come with `boardsize`.
-fn list_games(_: &mut Gtp, _: &[&str]) -> Answer {
-    let draughts = GameKind::ALL.into_iter().filter(|game| !game.is_othello()).map(GameKind::name);
-    now(["Othello"].into_iter().chain(draughts).collect::<Vec<_>>().join("\n"))
 }
 
 fn set_game(gtp: &mut Gtp, arguments: &[&str]) -> Answer {

@@ -1,5 +1,6 @@
 //! Hub, version 2, for every draughts variant.
 
+mod lenience;
 mod level;
 pub(crate) mod line;
 pub(crate) mod notation;
@@ -9,12 +10,12 @@ use std::collections::VecDeque;
 
 use level::Level;
 use line::Fields;
-use notation::{Notation, Numbering, write_position};
+use notation::{Notation, Numbering};
 
 use super::{AUTHOR, Dialect, Flow, NAME, Setup, Shown, VERSION};
 use crate::engine::{Choice, Command, Event, OptionSpec, Setting};
 use crate::game::{GameKind, History, MoveError, Position, quote};
-use crate::search::{Goal, Limits};
+use crate::search::{Goal, Limits, Report};
 
 const NUMBERINGS: [(&str, Numbering); 2] =
     [("standard", Numbering::Standard), ("position", Numbering::Position)];
@@ -36,8 +37,8 @@ pub(super) struct Hub {
     level: Level,
     /// `level` lines add up until a search uses them.
     level_used: bool,
-    /// The notation of each search that has not ended, oldest first.
-    searches: VecDeque<Notation>,
+    /// The numbering of each search that has not ended, oldest first.
+    searches: VecDeque<Numbering>,
     shown: Shown,
 }
 
@@ -131,7 +132,7 @@ impl Hub {
         };
         match fields.get("moves") {
             Some(list) => self.replay(start, list).map_err(|error| error.to_string())?,
-            None if self.py_draughts && continue_to(&mut self.game, &start, 2) => {}
+            None if self.py_draughts && lenience::continue_to(&mut self.game, &start, 2) => {}
             None => self.game = start.into(),
         }
         Ok(())
@@ -166,24 +167,18 @@ impl Hub {
         limits.goal = if analyze { Goal::Analyze } else { Goal::Play };
         limits.ponder = fields.get("ponder").is_some();
         self.level_used = true;
-        self.searches
-            .push_back(Notation::new(self.game.game(), self.numbering.unwrap_or_default()));
+        self.searches.push_back(self.numbering.unwrap_or_default());
         [Command::SetPosition(self.game.clone()), Command::Go(limits)]
     }
-}
 
-/// Plays on to `target`, and tells whether so few plies lead there. A client that sends no history
-/// would otherwise hide repetitions, and the count that limits a Frisian king's moves.
-fn continue_to(game: &mut History, target: &Position, plies: u8) -> bool {
-    if write_position(game.position()) == write_position(target) {
-        return true;
+    fn notation_of(&self, report: &Report) -> Notation {
+        Notation::new(report.position.game(), self.searches.front().copied().unwrap_or_default())
     }
-    let played = game.moves().len();
-    plies > 0
-        && game.position().legal_moves().into_iter().any(|mv| {
-            game.truncate(played);
-            game.play(mv).is_ok() && continue_to(game, target, plies - 1)
-        })
+
+    fn info(&mut self, report: &Report) -> String {
+        let news = self.shown.is_news(report);
+        if news { report::info(report, &self.notation_of(report)) } else { String::new() }
+    }
 }
 
 impl Dialect for Hub {
@@ -201,20 +196,17 @@ impl Dialect for Hub {
     }
 
     fn write(&mut self, event: Event, output: &mut String) {
-        let text = match (event, self.searches.front()) {
-            (Event::Progress(report), Some(notation)) if self.shown.is_news(&report) => {
-                report::info(&report, notation)
-            }
-            (Event::Done(report), Some(notation)) => {
-                let news = std::mem::take(&mut self.shown).is_news(&report);
-                let info = if news { report::info(&report, notation) } else { String::new() };
-                let text = info + &report::done(&report, notation);
+        let text = match event {
+            Event::Progress(report) => self.info(&report),
+            Event::Done(report) => {
+                let text = self.info(&report) + &report::done(&report, &self.notation_of(&report));
                 self.searches.pop_front();
+                self.shown = Shown::default();
                 text
             }
-            (Event::Pong, _) => "pong\n".to_owned(),
-            (Event::Echo(text), _) => text,
-            (Event::Failed(message), _) => self.refusal(&message),
+            Event::Pong => "pong\n".to_owned(),
+            Event::Echo(text) => text,
+            Event::Failed(message) => self.refusal(&message),
             _ => return,
         };
         output.push_str(&if self.py_draughts { report::padded(&text) } else { text });

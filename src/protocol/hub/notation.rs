@@ -2,8 +2,10 @@
 //!
 //! The side that starts a game is always called White and sits at the high-numbered end.
 
+use super::lenience;
 use crate::game::{
-    Action, Family, GameKind, History, Move, MoveError, Piece, Position, Side, Square, quote,
+    Action, Family, GameKind, History, MAX_GAME_PLIES, Move, MoveError, Piece, Position, Side,
+    Square, quote,
 };
 
 /// Scan's names, and the one that pydraughts has for international draughts.
@@ -90,10 +92,7 @@ impl Notation {
 
     /// The captured pieces may come in any order, or be left out if that is unambiguous.
     pub fn read_move(&self, position: &Position, text: &str) -> Result<Move, MoveError> {
-        let numbers: Option<Vec<usize>> = text.split(['-', 'x']).map(|n| n.parse().ok()).collect();
-        let mut wanted = numbers
-            .filter(|numbers| numbers.len() >= 2)
-            .ok_or_else(|| MoveError::Syntax(text.to_owned()))?;
+        let mut wanted = read_numbers(text).ok_or_else(|| MoveError::Syntax(text.to_owned()))?;
         wanted[2..].sort_unstable();
         let legal = position.legal_moves();
         let mut found = legal.clone();
@@ -124,11 +123,29 @@ impl Notation {
     ) -> Result<History, (usize, MoveError)> {
         let mut game = History::new(start);
         for (index, text) in list.split_whitespace().enumerate() {
+            if index == MAX_GAME_PLIES {
+                return Err((index, MoveError::TooLong));
+            }
             let mv = self.read_move(game.position(), text);
-            mv.and_then(|mv| game.play(mv)).map_err(|error| (index, error))?;
+            if let Err(error) = mv.and_then(|mv| game.play(mv)) {
+                let squares = self.squares_of(text).unwrap_or_default();
+                game = lenience::force(game.position(), &squares).ok_or((index, error))?.into();
+            }
         }
         Ok(game)
     }
+
+    fn squares_of(&self, text: &str) -> Option<Vec<Square>> {
+        let square = |number: usize| self.squares.get(number.checked_sub(1)?).copied();
+        read_numbers(text)?.into_iter().map(square).collect()
+    }
+}
+
+/// The two or more numbers of a move.
+fn read_numbers(text: &str) -> Option<Vec<usize>> {
+    let numbers: Option<Vec<_>> =
+        text.split(['-', 'x']).map(|number| number.parse().ok()).collect();
+    numbers.filter(|numbers| numbers.len() >= 2)
 }
 
 /// The side to move, then a letter for each square.
