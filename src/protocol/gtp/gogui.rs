@@ -84,6 +84,7 @@ pub(super) fn best_line(gtp: &mut Gtp, _: &[&str]) -> Answer {
         }
         words.push(format!("score {} depth {}", line.score, line.depth));
         words.extend(proof(line).map(|proof| format!("proof {proof}")));
+        words.extend(line.confidence.map(|percent| format!("confidence {percent}")));
         words.join(" ")
     })
 }
@@ -94,8 +95,12 @@ fn analyze(gtp: &Gtp, lines: usize, describe: fn(&Report) -> String) -> Answer {
     Ok(Reply::Later(commands, Awaited::Analysis(describe)))
 }
 
-/// Short enough to fit on a square. Only an exact score has no decimal.
+/// Short enough to fit on a square: `+4` is exact, `+4@95` probable and `+4.0` an estimate.
 fn label(line: &Line) -> String {
-    let decimals = usize::from(!line.is_exact());
-    format!("{:+.decimals$}", line.score.pieces())
+    let score = line.score.pieces();
+    match line.confidence {
+        Some(percent) => format!("{score:+.0}@{percent}"),
+        None if line.is_exact() => format!("{score:+}"),
+        None => format!("{score:+.1}"),
+    }
 }

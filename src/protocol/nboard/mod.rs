@@ -183,12 +183,14 @@ fn write_move(report: &Report, mv: Move) -> String {
     if mv == Move::PASS { "PA".to_owned() } else { report.position.write_move(mv).to_uppercase() }
 }
 
-/// NBoard takes `100%` for an exact solve, and `100%W` for one that proves only who wins.
+/// NBoard takes `100%` for an exact solve, `100%W` for one that proves only who wins, and any other
+/// percentage for a probable one.
 fn depth(line: &Line) -> String {
-    match (line.is_exact(), line.proven_result()) {
-        (true, _) => "100%".to_owned(),
-        (false, Some(_)) => "100%W".to_owned(),
-        (false, None) => line.depth.to_string(),
+    match line.confidence {
+        Some(percent) => format!("{percent}%"),
+        None if line.is_exact() => "100%".to_owned(),
+        None if line.proven_result().is_some() => "100%W".to_owned(),
+        None => line.depth.to_string(),
     }
 }
 
