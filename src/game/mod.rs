@@ -28,6 +28,7 @@ pub(crate) use kind::{every_game, match_game, with_game};
 pub use perft::{Duplicates, MAX_PERFT_DEPTH, Perft};
 pub(crate) use position::Layout;
 pub use position::{Move, Position};
+pub(crate) use types::append_number;
 pub use types::{Action, Outcome, Piece, Reason, Side, Square};
 
 use crate::cpu::Cpu;

@@ -143,13 +143,14 @@ impl Position {
         with_game!(self.game, G => of(G::unpack(self)))
     }
 
-    /// The legal draughts moves from one bit to another: nearly always one, or none.
-    pub(super) fn moves_between(&self, from: u8, to: u8) -> Vec<Move> {
-        fn of<G: Game>(board: G, ends: (u8, u8)) -> Vec<Move> {
+    /// The legal draughts move from one bit to another, if there is exactly one.
+    pub(super) fn only_move_between(&self, from: u8, to: u8) -> Option<Move> {
+        fn of<G: Game>(board: G, ends: (u8, u8)) -> Option<Move> {
             let mut moves = Vec::with_capacity(32);
             board.generate(Portable, Duplicates::Merge, &mut moves);
             let joins = |mv: &Move| (mv.draughts().from, mv.draughts().to) == ends;
-            moves.into_iter().map(G::pack_move).filter(joins).collect()
+            let mut found = moves.iter().map(|&mv| G::pack_move(mv)).filter(joins);
+            found.next().filter(|_| found.next().is_none())
         }
         with_game!(self.game, G => of(G::unpack(self), (from, to)))
     }

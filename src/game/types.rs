@@ -58,11 +58,12 @@ impl Square {
     /// Writes what `Display` does, without the cost of formatting.
     pub(crate) fn append_to(self, text: &mut String) {
         text.push(char::from(b'a'.saturating_add(self.file)));
-        append_number(u32::from(self.rank) + 1, text);
+        append_number(u64::from(self.rank) + 1, text);
     }
 }
 
-pub(super) fn append_number(number: u32, text: &mut String) {
+/// Writes a number without the cost of formatting, which would halve the speed of converting games.
+pub(crate) fn append_number(number: u64, text: &mut String) {
     if number >= 10 {
         append_number(number / 10, text);
     }

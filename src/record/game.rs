@@ -4,7 +4,9 @@ use std::fmt;
 use std::time::Duration;
 
 use super::Tags;
-use crate::game::{GameKind, History, MAX_GAME_PLIES, Move, MoveError, Outcome, Position, Side};
+use crate::game::{
+    GameKind, History, MAX_GAME_PLIES, Move, MoveError, Outcome, Position, Side, append_number,
+};
 
 /// A game with its tags and annotations. Its moves are legal.
 #[derive(Clone, Debug, PartialEq)]
@@ -255,15 +257,17 @@ impl From<&History> for Record {
     }
 }
 
-/// A score or a number of seconds as files have it: two decimals, or three where they are needed.
-pub(super) fn decimal(value: f64) -> String {
+/// Appends a score or a number of seconds: two decimals, or three where they are needed.
+pub(super) fn append_decimal(value: f64, text: &mut String) {
     let thousandths = (value * 1000.0).round() as i64;
-    let sign = if thousandths < 0 { "-" } else { "" };
-    let (whole, fraction) = (thousandths.unsigned_abs() / 1000, thousandths.unsigned_abs() % 1000);
-    match fraction % 10 {
-        0 => format!("{sign}{whole}.{:02}", fraction / 10),
-        _ => format!("{sign}{whole}.{fraction:03}"),
+    if thousandths < 0 {
+        text.push('-');
     }
+    let size = thousandths.unsigned_abs();
+    append_number(size / 1000, text);
+    text.push('.');
+    let digits = [size / 100 % 10, size / 10 % 10, size % 10];
+    digits.iter().take(if digits[2] == 0 { 2 } else { 3 }).for_each(|&it| append_number(it, text));
 }
 
 /// Reads a score.

@@ -76,6 +76,8 @@ impl<'a> Reader<'a> {
     ) -> io::Result<Self> {
         let mut head = Vec::new();
         while head.len() < 2 && read_block(&mut input, &mut head)? {}
+        let ready =
+            head.is_empty().then(|| Item::Note("it is empty".to_owned())).into_iter().collect();
         let source = if wthor::could_start(&head) {
             wthor::Games::new(Box::new(io::Cursor::new(head).chain(input)), path).map(Source::Wthor)
         } else {
@@ -92,7 +94,7 @@ impl<'a> Reader<'a> {
             }
         };
         let source = source.map_err(|cause| io::Error::new(io::ErrorKind::InvalidData, cause))?;
-        Ok(Self { source, chosen, ready: VecDeque::new(), games: 0 })
+        Ok(Self { source, chosen, ready, games: 0 })
     }
 
     /// Makes some more items ready, and tells whether the file goes on.

@@ -41,6 +41,7 @@ fn what_cannot_be_done_is_named() {
     convert(b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "pdn").failed("unpack an archive first");
     convert("Dear all,\n".repeat(30), "pdn").failed("no game or position in a known format");
     convert("{\"moves\":[\"f5\",}\n", "pdn").failed("line 1: bad JSON at column 16");
+    assert_eq!(convert("", "pdn").err, "note: -: it is empty\n");
     let comment = format!("[GameType \"20\"] 32-28 {{{}}}", "long ".repeat(300_000));
     convert(comment, "pdn").failed("the limit of 1 MiB");
 }

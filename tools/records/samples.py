@@ -84,10 +84,12 @@ def check_pdn(damello: str, path: Path) -> int:
     name, text = path.stem, path.read_text(encoding="utf-8-sig")
     read = convert(damello, path, "json")
     games = objects(read.stdout)
-    faults = [int(line) for line in re.findall(r"^error: .*?, line (\d+): ", read.stderr, re.M)]
+    faults = [
+        int(line) for line in re.findall(r"^error: .*?, line (\d+): ", read.stderr, re.MULTILINE)
+    ]
     expect(faults == FAULTS.get(name, []), f"{name}: {read.stderr}")
     expect(read.returncode == int(bool(faults)), f"{name}: exit status {read.returncode}")
-    results = len(re.findall(r"^\[(?:Result|Risultato)\s", text, re.M))
+    results = len(re.findall(r"^\[(?:Result|Risultato)\s", text, re.MULTILINE))
     expect(len(games) + len(faults) >= max(results, 1), f"{name}: games are missing")
 
     for game in games:

@@ -73,13 +73,13 @@ fn read_item(
 }
 
 pub(in crate::game) fn write_fen(spec: &Spec, state: &State<u128>) -> String {
-    let list = |side| {
-        let item = |square| {
-            let piece = state.piece_at(spec, square).filter(|piece| piece.side == side)?;
-            Some(format!("{}{}", if piece.king { "K" } else { "" }, spec.square_name(square)))
-        };
-        spec.squares().filter_map(item).collect::<Vec<_>>().join(",")
-    };
-    let side = if state.side == Side::White { 'W' } else { 'B' };
-    format!("{side}:W{}:B{}", list(Side::White), list(Side::Black))
+    let mut lists = [":W", ":B"].map(String::from);
+    for square in spec.squares() {
+        let Some(Piece { side, king }) = state.piece_at(spec, square) else { continue };
+        let list = &mut lists[usize::from(side == Side::Black)];
+        list.push_str(if list.len() > 2 { "," } else { "" });
+        list.push_str(if king { "K" } else { "" });
+        spec.append_name(square, list);
+    }
+    [if state.side == Side::White { "W" } else { "B" }, &lists[0], &lists[1]].concat()
 }

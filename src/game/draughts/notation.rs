@@ -1,8 +1,14 @@
 //! Square numbers and PDN moves.
 
+use arrayvec::ArrayVec;
+
+use super::geometry::Pattern;
 use super::{Board, Move, Spec, Variant};
 use crate::game::types::append_number;
 use crate::game::{self, Game, MoveError, Position, Square, othello, with_game};
+
+/// More squares than any capture stops on.
+const MOST_STOPS: usize = 64;
 
 impl Spec {
     /// The playing squares in the order of their numbers.
@@ -21,18 +27,23 @@ impl Spec {
 
     pub(super) fn number(&self, square: Square) -> u32 {
         let Square { file, rank } = self.as_numbered(square);
-        let per_rank = u32::from(self.geometry.squares_per_rank());
-        u32::from(rank) * per_rank + u32::from(file) * per_rank / u32::from(self.geometry.width) + 1
+        let column = file >> self.halving();
+        u32::from(rank) * u32::from(self.geometry.squares_per_rank()) + u32::from(column) + 1
     }
 
     pub(super) fn numbered(&self, number: u32) -> Option<Square> {
         let (index, per_rank) =
             (u8::try_from(number).ok()?.checked_sub(1)?, self.geometry.squares_per_rank());
-        let (rank, span) = (index / per_rank, self.geometry.width / per_rank);
-        (0..span)
-            .filter(|_| rank < self.geometry.height)
-            .map(|offset| self.as_numbered(Square { file: index % per_rank * span + offset, rank }))
-            .find(|&square| self.geometry.contains(square))
+        let (file, rank) = ((index % per_rank) << self.halving(), index / per_rank);
+        let first = self.as_numbered(Square { file, rank });
+        let second = self.as_numbered(Square { file: file + 1, rank });
+        (rank < self.geometry.height)
+            .then(|| if self.geometry.contains(first) { first } else { second })
+    }
+
+    /// 1 where every other square is played on, and 0 where all are.
+    fn halving(&self) -> u8 {
+        u8::from(!matches!(self.geometry.pattern, Pattern::Full))
     }
 
     pub fn square_name(&self, square: Square) -> String {
@@ -44,7 +55,7 @@ impl Spec {
     pub(super) fn append_name(&self, square: Square, text: &mut String) {
         match self.notation.algebraic {
             true => square.append_to(text),
-            false => append_number(self.number(square), text),
+            false => append_number(self.number(square).into(), text),
         }
     }
 
@@ -81,7 +92,7 @@ pub(in crate::game) fn write_move(
     mv: Move<u128>,
     text: &mut String,
 ) {
-    let has_twin = || position.moves_between(mv.from, mv.to).iter().any(|it| it.draughts() != mv);
+    let has_twin = || position.only_move_between(mv.from, mv.to).is_none();
     let route;
     let stops = if mv.captured != 0 && has_twin() {
         route = with_game!(position.game(), G => G::route_of(position, mv));
@@ -91,7 +102,9 @@ pub(in crate::game) fn write_move(
     };
     let mark = if mv.captured == 0 { '-' } else { spec.notation.capture_mark };
     for (index, &bit) in stops.iter().enumerate() {
-        text.extend((index > 0).then_some(mark));
+        if index > 0 {
+            text.push(mark);
+        }
         spec.append_name(spec.geometry.square(bit), text);
     }
 }
@@ -105,7 +118,11 @@ pub(in crate::game) fn read_move(
 ) -> Result<game::Move, MoveError> {
     let stops = read_stops(spec, text)?;
     let (from, to) = (spec.geometry.bit(stops[0]), spec.geometry.bit(stops[stops.len() - 1]));
-    let mut candidates = position.moves_between(from, to);
+    if let Some(mv) = position.only_move_between(from, to).filter(|_| stops.len() == 2) {
+        return Ok(mv);
+    }
+    let mut candidates = position.legal_moves();
+    candidates.retain(|mv| (mv.draughts().from, mv.draughts().to) == (from, to));
 
     // Two squares are the short form. They are the long form too where a single jump shares them
     // with a longer capture, and that is the only way to write the single jump.
@@ -137,9 +154,9 @@ pub(in crate::game) fn read_move(
 }
 
 /// The two or more squares of a move.
-fn read_stops(spec: &Spec, text: &str) -> Result<Vec<Square>, MoveError> {
+fn read_stops(spec: &Spec, text: &str) -> Result<ArrayVec<Square, MOST_STOPS>, MoveError> {
     let syntax = || MoveError::Syntax(text.to_owned());
-    let mut stops = Vec::new();
+    let mut stops = ArrayVec::new();
     let mut rest = text;
     loop {
         let letters = usize::from(rest.starts_with(|c: char| c.is_ascii_alphabetic()));
@@ -150,7 +167,7 @@ fn read_stops(spec: &Spec, text: &str) -> Result<Vec<Square>, MoveError> {
         let (name, after) = rest.split_at(letters + digits);
         let off_board =
             || MoveError::illegal(text, format!("there is no playing square {name:.8}"));
-        stops.push(spec.read_square(name).ok_or_else(off_board)?);
+        stops.try_push(spec.read_square(name).ok_or_else(off_board)?).map_err(|_| syntax())?;
         if after.is_empty() {
             return if stops.len() < 2 { Err(syntax()) } else { Ok(stops) };
         }

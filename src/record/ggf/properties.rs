@@ -137,10 +137,14 @@ impl Properties {
             return Err(self.unfinished());
         }
         let start = self.text.len();
-        let mut escaped = false;
-        for symbol in value.chars() {
-            escaped = !escaped && !self.named && symbol == '\\';
-            self.text.extend((!escaped).then_some(symbol));
+        if self.named {
+            self.text.push_str(value);
+        } else {
+            let mut escaped = false;
+            self.text.extend(value.chars().filter(|&symbol| {
+                escaped = !escaped && symbol == '\\';
+                !escaped
+            }));
         }
         scanner.advance(end + 1);
         Ok(start..self.text.len())

@@ -2,7 +2,7 @@
 
 use super::TAGS;
 use crate::game::{Move, Side};
-use crate::record::game::decimal;
+use crate::record::game::append_decimal;
 use crate::record::{Record, Termination};
 
 /// One line, without its end. GGF is for Othello, and has no place for variations.
@@ -33,11 +33,11 @@ pub fn write(record: &Record) -> String {
         text[start..].make_ascii_uppercase();
         if ply.score.is_some() || ply.time.is_some() {
             text.push('/');
-            text.extend(ply.score.map(decimal));
+            ply.score.inspect(|&score| append_decimal(score, &mut text));
         }
         if let Some(time) = ply.time {
             text.push('/');
-            text.push_str(&decimal(time.as_secs_f64()));
+            append_decimal(time.as_secs_f64(), &mut text);
         }
         text.push(']');
         comment(&mut text, &ply.comment);

@@ -55,7 +55,7 @@ fn read_square<'a>(text: &'a str, plain: &mut String) -> Option<&'a str> {
     let number = if letter.is_some() { rest.as_str() } else { text };
     let digits = number.bytes().take_while(u8::is_ascii_digit).count();
     (1..=3).contains(&digits).then(|| {
-        plain.extend(letter);
+        letter.inspect(|&letter| plain.push(letter));
         number.bytes().take(digits).for_each(|digit| plain.push(char::from(digit)));
         &number[digits..]
     })

@@ -1,10 +1,8 @@
 //! A record as PDN 3.0.
 
-use std::fmt::Write;
-
 use super::{MARKS, game_type};
-use crate::game::{Position, Side};
-use crate::record::game::decimal;
+use crate::game::{Position, Side, append_number};
+use crate::record::game::append_decimal;
 use crate::record::{Ply, Record, Variation};
 
 const LINE_WIDTH: usize = 80;
@@ -22,7 +20,9 @@ pub fn write(record: &Record) -> String {
     for (name, value) in tags.iter() {
         text.extend(["[", name, " \""]);
         for symbol in value.chars() {
-            text.extend(matches!(symbol, '"' | '\\').then_some('\\'));
+            if matches!(symbol, '"' | '\\') {
+                text.push('\\');
+            }
             text.push(if symbol.is_control() { ' ' } else { symbol });
         }
         text.push_str("\"]\n");
@@ -72,17 +72,18 @@ impl Page {
 
     fn variation(&mut self, variation: &Variation, mut position: Position, mut number: usize) {
         let first_mover = position.game().first_mover();
-        self.comment(&variation.comment);
+        self.comment(&variation.comment, false);
         let mut interrupted = true;
         for ply in &variation.plies {
             let (side, text) = (position.side(), self.word());
             if side == first_mover || interrupted {
-                let _ = write!(text, "{number}");
+                append_number(number as u64, text);
                 text.push_str(if side == first_mover { ". " } else { "... " });
             }
             position.append_move(ply.mv, text);
             self.glyphs(&ply.glyphs);
-            interrupted = self.comment(&remarks(ply, side)) || !ply.variations.is_empty();
+            let begun = self.commands(ply, side);
+            interrupted = self.comment(&ply.comment, begun) || !ply.variations.is_empty();
             for alternative in &ply.variations {
                 self.word().push('(');
                 self.joined = true;
@@ -104,35 +105,48 @@ impl Page {
         }
     }
 
-    /// Tells whether there was anything to write. A comment cannot hold a closing brace.
-    fn comment(&mut self, comment: &str) -> bool {
-        let mut opening = Some('{');
+    /// Begins a comment with the score and the time, and tells whether there was either. `%eval`
+    /// is from White's side, as in chess.
+    fn commands(&mut self, ply: &Ply, mover: Side) -> bool {
+        if let Some(score) = ply.score {
+            let text = self.word();
+            text.push_str("{[%eval ");
+            append_decimal(if mover == Side::White { score } else { -score }, text);
+            text.push(']');
+        }
+        if let Some(time) = ply.time {
+            let milliseconds = (time.as_secs_f64() * 1000.0).round() as u64;
+            let (minutes, seconds) =
+                (milliseconds / 60_000, (milliseconds % 60_000) as f64 / 1000.0);
+            let text = self.word();
+            text.push_str(if ply.score.is_some() { "[%emt " } else { "{[%emt " });
+            append_number(minutes / 60, text);
+            text.push_str(if minutes % 60 < 10 { ":0" } else { ":" });
+            append_number(minutes % 60, text);
+            text.push_str(if seconds < 10.0 { ":0" } else { ":" });
+            append_decimal(seconds, text);
+            text.push(']');
+        }
+        ply.score.is_some() || ply.time.is_some()
+    }
+
+    /// Writes a comment, or the rest of one that has `begun`, and tells whether there was one. It
+    /// cannot hold a closing brace.
+    fn comment(&mut self, comment: &str, mut begun: bool) -> bool {
         for word in comment.split_whitespace() {
             let text = self.word();
-            text.extend(opening.take());
+            if !std::mem::replace(&mut begun, true) {
+                text.push('{');
+            }
             text.extend(word.chars().map(|symbol| match symbol {
                 '}' => ')',
                 _ if symbol.is_control() => char::REPLACEMENT_CHARACTER,
                 _ => symbol,
             }));
         }
-        self.text.extend(opening.is_none().then_some('}'));
-        opening.is_none()
+        if begun {
+            self.text.push('}');
+        }
+        begun
     }
-}
-
-/// The comment, after the score and the time. `%eval` is from White's side, as in chess.
-fn remarks(ply: &Ply, mover: Side) -> String {
-    let mut text = String::new();
-    if let Some(score) = ply.score {
-        let _ =
-            write!(text, "[%eval {}] ", decimal(if mover == Side::White { score } else { -score }));
-    }
-    if let Some(time) = ply.time {
-        let milliseconds = (time.as_micros() + 500) / 1000;
-        let (minutes, seconds) = (milliseconds / 60_000, (milliseconds % 60_000) as f64 / 1000.0);
-        let _ = write!(text, "[%emt {}:{:02}:", minutes / 60, minutes % 60);
-        text.extend([if seconds < 10.0 { "0" } else { "" }, &decimal(seconds), "] "]);
-    }
-    text + &ply.comment
 }
