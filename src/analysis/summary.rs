@@ -55,6 +55,9 @@ struct Variation {
     /// `win`, `draw` or `loss`, where that is proven.
     #[serde(skip_serializing_if = "Option::is_none")]
     result: Option<&'static str>,
+    /// In percent, for an Othello endgame result that is probable but not proven.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    confidence: Option<u8>,
     depth: u8,
     pv: Vec<String>,
 }
@@ -88,6 +91,7 @@ impl Variation {
                 Bound::Upper => Some("upper"),
             },
             result: line.proven_result(),
+            confidence: line.confidence,
             depth: line.depth,
             pv,
         }
@@ -119,10 +123,11 @@ impl fmt::Display for Variation {
             None => "",
         };
         let score = format!("{relation}{:+.2}", self.score);
-        let basis = match self.result {
-            Some(result) if self.exact => format!("exact {result}"),
-            Some(result) => format!("proven {result}"),
-            None => format!("depth {}", self.depth),
+        let basis = match (self.result, self.confidence) {
+            (Some(result), _) if self.exact => format!("exact {result}"),
+            (Some(result), _) => format!("proven {result}"),
+            (None, Some(percent)) => format!("{percent}% sure"),
+            (None, None) => format!("depth {}", self.depth),
         };
         let best = self.best.as_deref().unwrap_or("none");
         let line =

@@ -84,6 +84,8 @@ fn games_are_told_apart_without_a_terminator() {
         "[FEN \"W:W33:B12\"]\n[FEN \"W:W34:B12\"]\n[Event \"a\"]\n[Event \"b\"] 1. 32-28";
     assert_eq!(games(problems).len(), 3);
     assert_eq!(games("1. 32-28 19-23 2. 28x19\n1. 33-28 18-23\n").len(), 2);
+    let mail = format!("{TYPED}1. 32-28\n\nRound 2\n\n{TYPED}1. 33-28 *\n-- \nAnn (12-18 club)\n");
+    assert_eq!(games(mail).iter().map(moves).collect::<Vec<_>>(), ["32-28", "33-28"]);
     let read = games(format!("{TYPED}1. 32-28 /FEN \"B:W45:B6\"/ 6-11 *"));
     assert_eq!((moves(&read[1]).as_str(), &read[1]["fen"]), ("6-11", &json!("B:W45:B6")));
 }

@@ -59,3 +59,13 @@ fn a_forced_pass_is_made_for_the_user() {
     let shown = play(&["--side", "black", "--moves", &WHOLE_GAME[..2 * 58]], "");
     assert!(shown.contains("Black has no move and passes.\nWhite plays "), "{shown}");
 }
+
+#[test]
+fn a_hint_is_as_good_at_the_lowest_skill() {
+    let hint = |skill| {
+        let flags = ["play", "--depth", "6", "--moves", &WHOLE_GAME[..40], "--skill", skill];
+        run(&flags, "hint\n").ok().lines().last().unwrap().to_owned()
+    };
+    assert!(hint("0").starts_with("Hint: "));
+    assert_eq!(hint("0"), hint("20"));
+}

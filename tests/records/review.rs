@@ -75,7 +75,7 @@ fn a_trap_beyond_the_search_is_blamed_on_the_move_that_walks_into_it() {
 fn annotated_games_read_back_with_what_they_had() {
     let annotated = review(BLUNDER, "pdn").replace('\n', " ");
     assert!(
-        annotated.contains("33-28?? {[%eval -99.98] <b>bold</b> ;) ] blunder: loses 5.00 men."),
+        annotated.contains("33-28?? {[%eval -99.98] <b>bold</b> ;) ] This blunder loses 5.00 men."),
         "{annotated}"
     );
     assert!(annotated.contains("} (1. "), "{annotated}");

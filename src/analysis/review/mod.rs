@@ -105,7 +105,7 @@ impl Review {
                 ply.glyphs.insert(0, mark.glyph());
             }
             let remark = format!(
-                "{}: loses {:.2} {}. Better is {}.",
+                "This {} loses {:.2} {}. Better is {}.",
                 mark.name(),
                 row.loss,
                 self.unit(),

@@ -10,7 +10,7 @@ use damello::analysis::journal::{Earlier, Journal, JournalError};
 use damello::analysis::pool::{Pool, Watch};
 use damello::analysis::summary::{Origin, Summary};
 use damello::record::Pick;
-use damello::{Goal, History, Limits, Line, Options, Searcher};
+use damello::{Goal, History, Limits, Line, MAX_SKILL, Options, Searcher};
 
 use super::input::{Found, Input, PickArgs, Remark, is_standard};
 use super::progress::Progress;
@@ -222,6 +222,8 @@ fn describe(limits: &Limits, options: &Options) -> String {
         limits.move_time.map(|time| format!("--movetime {}", time.as_millis())),
         (options.multi_pv > 1).then(|| format!("--multipv {}", options.multi_pv)),
         Some(format!("--eval {}", options.eval.name())),
+        options.weights.as_ref().map(|_| "--eval-file".to_owned()),
+        (options.skill < MAX_SKILL).then(|| format!("--skill {}", options.skill)),
     ];
     flags.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, bail};
 use damello::record::{Format, GameResult, Item, Reader, Record, Termination};
-use damello::{GameKind, Goal, History, Limits, Move, Searcher, Side};
+use damello::{GameKind, Goal, History, Limits, MAX_SKILL, Move, Searcher, Side};
 
 use crate::cli::args::{LimitArgs, OptionArgs, PositionArgs};
 
@@ -25,9 +25,9 @@ Type a move, or:
 
 /// Plays a game against you in the terminal
 ///
-/// The engine takes one second a move unless a limit is given.
+/// The engine takes one second a move unless a limit is given. --skill 0 is for a beginner.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  damello play --game english --side white")]
+#[command(after_help = "Example:\n  damello play --game english --side white --skill 5")]
 pub struct Args {
     /// Your colour [default: the side to move]
     #[arg(long, visible_alias = "color", alias = "colour", ignore_case = true)]
@@ -198,14 +198,23 @@ impl Table {
         say(format_args!("Your moves as {}: {}", self.human, moves.join(" ")))
     }
 
-    fn hint(&mut self) -> io::Result<()> {
+    /// Advice comes at full strength, and does not help the engine's next move.
+    fn hint(&mut self) -> anyhow::Result<()> {
+        let options = self.engine.options().clone();
+        let mut full_strength = options.clone();
+        full_strength.skill = MAX_SKILL;
+        self.engine.configure(full_strength)?;
         let report = self.engine.search(&self.game, &self.limits, &mut ());
+        self.engine.configure(options)?;
+        self.engine.clear();
+
         let (best, position) = (report.best(), self.game.position());
         let mv = position.write_line(&best.moves).into_iter().next().unwrap_or_default();
         say(match best.proven_result() {
             Some(result) => format!("Hint: {mv} (a {result} with best play)."),
             None => format!("Hint: {mv} ({} for you).", best.score),
-        })
+        })?;
+        Ok(())
     }
 
     fn undo(&mut self) -> io::Result<()> {

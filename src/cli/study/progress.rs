@@ -46,8 +46,9 @@ impl Progress {
         move |report| {
             if let Some(bar) = bar.as_ref().filter(|_| report.elapsed.as_millis() >= 200) {
                 let (best, nodes) = (report.best(), report.nodes);
+                let sure = best.confidence.map(|it| format!(" ({it}% sure)")).unwrap_or_default();
                 bar.set_message(format!(
-                    "depth {}, score {}, {nodes} nodes",
+                    "depth {}, score {}{sure}, {nodes} nodes",
                     best.depth, best.score
                 ));
             }

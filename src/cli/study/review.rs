@@ -7,7 +7,7 @@ use anyhow::bail;
 use damello::analysis::pool::{Pool, Watch};
 use damello::analysis::review::{Review, Verdict, html};
 use damello::record::{Format, NotOthello};
-use damello::{GameKind, History, Searcher};
+use damello::{GameKind, History, MAX_SKILL, Searcher};
 
 use super::input::{Found, Input, Remark};
 use super::output::{Output, format_of};
@@ -111,7 +111,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         anyhow::Ok(())
     };
     let steps = steps(&input, args.only.clone(), target);
-    Pool::spread(args.options.options())?.run(steps, judge, |_| {}, collect)?;
+    let mut options = args.options.options();
+    options.skill = MAX_SKILL;
+    Pool::spread(options)?.run(steps, judge, |_| {}, collect)?;
 
     let is_empty = output.is_empty();
     if target == Target::Html && !is_empty {

@@ -71,10 +71,12 @@ impl Game<'_, '_> {
 
     /// Reads one item, and tells whether the game goes on.
     fn step(&mut self) -> bool {
+        let line = self.scanner.line();
         self.scanner.skip_while(|c| c.is_whitespace() || matches!(c, '.' | ',' | '…'));
         if let Err(cause) = self.scanner.check_size(self.start) {
             self.fail(cause);
         }
+        let after_empty_line = self.scanner.line() > line + 1;
         let text = self.scanner.ahead(LOOKAHEAD);
         if let Some((result, length)) = read_result(text) {
             self.scanner.advance(length);
@@ -107,6 +109,14 @@ impl Game<'_, '_> {
             Some(b'%' | b';') => self.line_comment(),
             Some(b'(') => self.open_variation(),
             Some(b')') => self.close_variation(),
+            // A heading may follow a game that has no result.
+            Some(_)
+                if after_empty_line
+                    && start > 0
+                    && text.chars().take(3).all(char::is_alphabetic) =>
+            {
+                return false;
+            }
             Some(_) => self.annotation(),
         }
         true

@@ -181,6 +181,9 @@ pub(in crate::record) fn opens_moves(line: &str) -> bool {
     let Some(length) = read_move(text, &mut plain) else {
         return numbered.is_some() && text.get(2..3).is_some_and(|mark| "-x".contains(mark));
     };
+    if plain == "pass" {
+        return numbered.is_some();
+    }
     let rest = text[length..].trim_start_matches([' ', '\t', ',', '!', '?']);
     let is_transcript = plain.len() >= 4 && plain.bytes().all(|byte| byte.is_ascii_alphanumeric());
     // A date or a score is no move.
