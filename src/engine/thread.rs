@@ -34,7 +34,10 @@ impl State {
     fn execute(&mut self, command: Command) -> Option<Event> {
         match command {
             Command::Set(setting) => return self.set(setting),
-            Command::NewGame => self.searcher.clear(),
+            Command::NewGame => {
+                self.searcher.clear();
+                self.searcher.warm_up(self.game.game());
+            }
             Command::SetPosition(game) => self.game = game,
             Command::Go(limits) => return Some(self.search(&limits, false)),
             Command::GoUntilStopped(limits) => return Some(self.search(&limits, true)),
@@ -42,7 +45,11 @@ impl State {
             Command::Evaluate => {
                 return Some(Event::Evaluated(self.searcher.evaluate(self.game.position())));
             }
-            Command::Ping => return Some(Event::Pong),
+            Command::Ping => {
+                // Front-ends wait for this answer before they start the clock.
+                self.searcher.warm_up(self.game.game());
+                return Some(Event::Pong);
+            }
             Command::Echo(text) => return Some(Event::Echo(text)),
             // The search that these were meant for has already ended.
             Command::Stop | Command::PonderHit => {}

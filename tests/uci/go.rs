@@ -44,6 +44,16 @@ fn a_limit_on_the_command_line_serves_where_go_names_none() {
     }
 }
 
+/// The captures that follow any move here run to many millions of positions.
+#[test]
+fn a_melee_of_kings_keeps_to_its_limits() {
+    let fen = "W:WK7,K8,K10,K13,14,K15,K17,19,K20,K21,K26,K30,35,K36,K37,K38,K42,K43,K48\
+               :BK5,K9,K11,K12,K18,K22,24,25,K29,31,K33,K34,K39,K40,K41,K44,K46,K47,K49";
+    let script = format!("{}\nposition fen {fen}\ngo nodes 3000", set_game("international"));
+    let (info, best) = search(&script);
+    assert!(number(&info, "nodes") < 200_000 && best != "none", "{info}");
+}
+
 #[test]
 fn a_move_time_is_used() {
     let (info, _) = search("go movetime 200");

@@ -172,6 +172,7 @@ pub(super) fn info(report: &Report, rank: u16, line: &Line) -> String {
     };
     let mut fields = vec![Info::Depth(line.depth), Info::MultiPv(rank), score];
     fields.extend(proof(line).map(|word| any("proof", word.to_owned())));
+    fields.extend(line.confidence.map(|percent| any("confidence", percent.to_string())));
     fields.extend([
         Info::Nodes(report.nodes),
         Info::Nps(report.nodes_per_second()),
