@@ -38,12 +38,13 @@ impl Budget {
     }
 
     fn from_clock(clock: Clock, options: &Options, moves_ahead: u32) -> Self {
-        let moves = clock.moves_to_go.unwrap_or(u32::MAX).clamp(1, moves_ahead);
+        let moves_to_go = clock.moves_to_go.unwrap_or(u32::MAX).max(1);
+        let moves = moves_to_go.min(moves_ahead);
         let (remaining, increment) = (clock.remaining.min(LONGEST), clock.increment.min(LONGEST));
         let overhead = options.move_overhead.min(LONGEST);
         // Delays strike now and then, not on every move, so a few overheads are kept in reserve
         // and the rest of the clock is shared out.
-        let reserve = (overhead * moves.min(4)).max(remaining / 50);
+        let reserve = (overhead * moves_to_go.min(5)).max(remaining / 50);
         let spare = remaining.saturating_sub(reserve);
         let mut target = (spare + increment * (moves - 1)) / moves;
         if options.ponder {
