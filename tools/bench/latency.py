@@ -45,7 +45,9 @@ def main() -> None:
         for round_ in range(ROUNDS):
             threads = 1 + round_ % 2
             began = time.perf_counter()
-            engine = Engine([damello, f"--game={game}", f"--hash={HASH_MB}", f"--threads={threads}"])
+            engine = Engine(
+                [damello, f"--game={game}", f"--hash={HASH_MB}", f"--threads={threads}"]
+            )
             engine.ask("uci", "uciok")
             starts.append(1000 * (time.perf_counter() - began))
             engine.ask("go infinite", "info")

@@ -12,7 +12,14 @@ from measure import figures, json_lines, output
 
 def run_damello(damello: str, lines: list[str], threads: int, hash_mb: int) -> float:
     """Solves the positions one after the other, and returns the seconds."""
-    command = [damello, "solve", "-", "--one-at-a-time", f"--threads={threads}", f"--hash={hash_mb}"]
+    command = [
+        damello,
+        "solve",
+        "-",
+        "--one-at-a-time",
+        f"--threads={threads}",
+        f"--hash={hash_mb}",
+    ]
     results = json_lines(command, "\n".join(lines))
     for line, result in zip(lines, results, strict=True):
         scores = {move.lower(): int(score) for move, score in re.findall(r"(\w\d):([+-]\d+)", line)}
@@ -20,8 +27,8 @@ def run_damello(damello: str, lines: list[str], threads: int, hash_mb: int) -> f
         if not (result["exact"] and result["score"] == best == scores.get(result["best"])):
             sys.exit(f"wrong: {result['best']} {result['score']} for {line}")
     seconds = float(sum(result["seconds"] for result in results))
-    nodes = sum(result["nodes"] for result in results)
-    print(f"Damello, threads {threads}: {len(lines)} right, {seconds:.2f} s, {nodes / 1e6:.0f} M nodes")
+    nodes = sum(result["nodes"] for result in results) / 1e6
+    print(f"Damello, threads {threads}: {len(lines)} right, {seconds:.2f} s, {nodes:.0f} M nodes")
     return seconds
 
 
