@@ -22,7 +22,10 @@ const NAME_BYTES: usize = 20;
 
 const _: () = assert!(cfg!(target_endian = "little"), "weights are copied as they lie in memory");
 
-const EMBEDDED: [(GameKind, &[u8]); 0] = [];
+const EMBEDDED: [(GameKind, &[u8]); 2] = [
+    (GameKind::Othello, include_bytes!("../../weights/othello.weights")),
+    (GameKind::Othello6x6, include_bytes!("../../weights/othello-6x6.weights")),
+];
 
 /// Why a weight file was refused.
 #[derive(Debug, thiserror::Error)]

@@ -6,11 +6,11 @@ pub(super) struct Confidence(u8);
 
 /// For each level below certainty: the standard errors, in hundredths, by which a prediction has
 /// to miss the window, and the percentage of a normal distribution that lies within as many.
-const LEVELS: [(i32, u8); 5] = [(110, 73), (150, 87), (200, 95), (233, 98), (300, 99)];
+const LEVELS: [(i32, u8); 2] = [(165, 90), (233, 98)];
 
 impl Confidence {
     /// How many bits hold a level.
-    pub const BITS: u32 = 3;
+    pub const BITS: u32 = 2;
 
     pub const LOWEST: Self = Self(0);
     /// Nothing is pruned on an estimate.
@@ -21,8 +21,8 @@ impl Confidence {
         self.0
     }
 
-    pub fn raised(self, levels: u8) -> Self {
-        Self(self.0 + levels).min(Self::CERTAIN)
+    pub fn raised(self) -> Self {
+        Self(self.0 + 1).min(Self::CERTAIN)
     }
 
     /// By how much a prediction with this standard error has to miss the window.

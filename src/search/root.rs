@@ -20,10 +20,6 @@ const SOLVE_GAP: i32 = 9;
 const PREPARATION_GAP: i32 = 12;
 /// Up to this many empties, no probable solve comes before the exact one.
 const CERTAIN_EMPTIES: i32 = 16;
-/// Probable solves rise by so many levels at a time, in shorter steps above `LADDER_EMPTIES`.
-const SHORT_LADDER_STEP: i32 = 3;
-const LONG_LADDER_STEP: i32 = 2;
-const LADDER_EMPTIES: i32 = 24;
 
 /// The share of the target time after which no iteration is started, and the larger share for
 /// when the last one changed the best move or lowered its score.
@@ -142,8 +138,7 @@ impl Root<'_, '_> {
             return None;
         }
         if self.solves_at(depth) {
-            let levels = if depth > LADDER_EMPTIES { LONG_LADDER_STEP } else { SHORT_LADDER_STEP };
-            return Some(Pass { depth, confidence: confidence.raised(levels as u8) });
+            return Some(Pass { depth, confidence: confidence.raised() });
         }
         if depth >= self.deepest {
             return None;

@@ -7,6 +7,7 @@ mod listing;
 mod repeatable;
 mod solve;
 mod status;
+mod trained;
 
 use serde_json::Value;
 

@@ -217,3 +217,18 @@ fn ucinewgame_forgets_earlier_searches() {
     assert_eq!(nodes("ucinewgame\n"), first);
     assert_eq!(nodes("uginewgame\n"), first);
 }
+
+#[test]
+fn a_probable_score_has_a_confidence_and_no_proof() {
+    let moves = "f5f6e6d6e7g5c5c6e3d3c7f3f4g4h5h4d7g6f7e8h3f8g3h6d8c8h7b4b5b8c4b3a3a5a4a2d2";
+    let mut engine = Session::start(&[]);
+    engine.send(&format!("position startpos moves {moves}\ngo depth 60"));
+    let probable = loop {
+        let line = engine.line().unwrap();
+        assert!(line.starts_with("info ") && !line.contains(" proof "), "{line}");
+        if line.contains(" confidence ") {
+            break line;
+        }
+    };
+    assert!((1..100).contains(&number(&probable, "confidence")), "{probable}");
+}

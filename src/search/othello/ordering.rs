@@ -19,13 +19,13 @@ const EVALUATED_DEPTH: i32 = 7;
 const SOLVE_SLOPE: i32 = 33;
 const SEARCH_SLOPE: i32 = 33;
 /// A node of the principal variation is ordered as if it were so much deeper.
-const OPEN_BONUS: i32 = 3;
+const OPEN_BONUS: i32 = 5;
 
 /// What each reply takes off a move's score, in a solve and in a search.
-const SOLVE_REPLY_COST: Value = 200;
+const SOLVE_REPLY_COST: Value = 240;
 const SEARCH_REPLY_COST: Value = 30;
 /// Moves that fall further short of the window need not be told apart.
-const HOPELESS: Value = 1000;
+const HOPELESS: Value = 600;
 
 #[inline(always)]
 pub(super) fn prioritize<C: Cpu, const N: u8>(

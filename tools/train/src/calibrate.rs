@@ -17,6 +17,7 @@ use rayon::prelude::*;
 
 use crate::{empties, files, progress, shard};
 
+pub const POSITIONS: usize = 2000;
 pub const DEPTH: u8 = 10;
 pub const SOLVE: u32 = 20;
 
@@ -37,7 +38,7 @@ pub struct Args {
     /// Where the weights go, with the new errors
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
-    #[arg(long, value_name = "N", default_value_t = 2000)]
+    #[arg(long, value_name = "N", default_value_t = POSITIONS)]
     pub positions: usize,
     /// The deepest search
     #[arg(long, value_name = "PLIES", default_value_t = DEPTH)]

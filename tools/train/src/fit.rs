@@ -14,7 +14,7 @@ use crate::optimiser::Optimiser;
 use crate::samples::{Sample, Samples};
 use crate::{files, progress};
 
-pub const EPOCHS: usize = 2;
+pub const EPOCHS: usize = 3;
 pub const LAMBDA: f32 = 0.8;
 
 /// The positions between two changes of pace.
@@ -81,7 +81,7 @@ pub fn run(args: &Args) -> Result<()> {
                     optimiser.learn(&selections[0], target, pace);
                 }
             }
-            optimiser.regularise(pace);
+            optimiser.clamp_rows();
             done += stretch.len();
             bar.advance(stretch.len() as u64);
         }

@@ -81,7 +81,7 @@ pub fn run(args: &Args) -> Result<()> {
                 games: games_of(generation),
                 weights: fitted,
                 out: finished.clone(),
-                positions: games as usize / 100,
+                positions: (games as usize / 100).clamp(100, calibrate::POSITIONS),
                 depth: calibrate::DEPTH,
                 solve: calibrate::SOLVE,
                 seed,

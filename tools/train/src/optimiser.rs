@@ -14,8 +14,6 @@ const ROW_RATE: f32 = 0.25;
 const PRIOR_EXPERIENCE: f32 = 10.0;
 /// The share of its experience that a row loses with each step, so that common rows keep learning.
 const FORGETTING: f32 = 0.0001;
-/// How strongly rows are drawn towards zero, against one position's error.
-const DECAY: f32 = 0.0;
 const HEAD_RATE: f32 = 0.003;
 const HEAD_BATCH: u32 = 128;
 /// Larger errors pull no harder (Huber's loss). In the unit of the network's output.
@@ -85,11 +83,10 @@ impl Optimiser {
         add_scaled(&mut self.model.rows[row].0, -step, gradient);
     }
 
-    /// Draws all rows towards zero, and within what the integer network holds.
-    pub fn regularise(&mut self, pace: f32) {
-        for (row, experience) in self.model.rows.iter_mut().zip(&self.experience) {
-            let kept = 1.0 - DECAY * ROW_RATE * pace / experience.sqrt();
-            row.0 = row.0.map(|weight| (kept * weight).clamp(-ROW_LIMIT, ROW_LIMIT));
+    /// Brings the rows back within what the integer network holds.
+    pub fn clamp_rows(&mut self) {
+        for row in &mut self.model.rows {
+            row.0 = row.0.map(|weight| weight.clamp(-ROW_LIMIT, ROW_LIMIT));
         }
     }
 }
