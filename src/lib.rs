@@ -33,6 +33,8 @@ pub mod protocol;
 #[doc(hidden)]
 pub mod record;
 #[doc(hidden)]
+pub mod tablebase;
+#[doc(hidden)]
 pub mod training;
 
 pub use engine::{Command, Engine, Event, Setting, SettingError, Settings, StartError};
@@ -43,5 +45,5 @@ pub use game::{
 };
 pub use search::{
     Bound, Clock, Goal, Limits, Line, MAX_DEPTH, MAX_SKILL, Observer, Options, OutOfMemory, Report,
-    Score, Searcher, Signal,
+    Score, Searcher, Signal, TablebasePath,
 };

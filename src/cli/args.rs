@@ -62,6 +62,9 @@ pub struct OptionArgs {
     /// From 0, which a beginner can beat, to 20 [default: 20]
     #[arg(long, value_name = "N", value_parser = option("Skill"))]
     skill: Option<Setting>,
+    /// Directory of the endgame databases, or none [default: where `tablebase build` puts them]
+    #[arg(long, value_name = "DIR", value_parser = option("TablebasePath"))]
+    tablebase_path: Option<Setting>,
     /// Trained weights to use in place of the embedded ones
     #[arg(long, value_name = "FILE", value_parser = option("EvalFile"))]
     eval_file: Option<Setting>,
@@ -73,11 +76,22 @@ fn option(name: &'static str) -> impl Fn(&str) -> Result<Setting, SettingError> 
 
 impl OptionArgs {
     pub fn settings(&self) -> Settings {
-        let Self { hash, threads, multipv, ponder, move_overhead, eval, skill, eval_file } = self;
+        let Self {
+            hash,
+            threads,
+            multipv,
+            ponder,
+            move_overhead,
+            eval,
+            skill,
+            tablebase_path,
+            eval_file,
+        } = self;
         let mut settings = Settings::default();
-        for setting in [hash, threads, multipv, ponder, move_overhead, eval, skill, eval_file]
-            .into_iter()
-            .flatten()
+        for setting in
+            [hash, threads, multipv, ponder, move_overhead, eval, skill, tablebase_path, eval_file]
+                .into_iter()
+                .flatten()
         {
             settings.apply(setting.clone());
         }

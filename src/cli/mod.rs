@@ -7,6 +7,7 @@ mod games;
 mod moves;
 mod perft;
 mod study;
+mod tablebase;
 mod tournament;
 
 use std::io::{self, Write};
@@ -42,6 +43,7 @@ enum Command {
     Study(study::Command),
     Bench(bench::Args),
     Match(tournament::Args),
+    Tablebase(tablebase::Args),
 }
 
 /// The work was done as far as it could be, and each fault has had its message.
@@ -78,6 +80,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Moves(args)) => moves::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Study(command)) => command.run(),
+        Some(Command::Tablebase(args)) => tablebase::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Match(args)) => tournament::run(&args),
     }

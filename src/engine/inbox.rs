@@ -149,6 +149,11 @@ impl Observer for Watch<'_> {
         self.stopped |= self.inbox.abandoned;
     }
 
+    fn warn(&mut self, message: &str) {
+        ().warn(message);
+        self.inbox.emit(Event::Warning(message.to_owned()));
+    }
+
     fn poll(&mut self) -> Signal {
         // A bounded number at a time, so that a flood of commands cannot hold up the clock.
         for _ in 0..16 {

@@ -49,6 +49,9 @@ pub enum Event {
     Pong,
     /// The answer to [`Command::Echo`].
     Echo(String),
+    /// A file was refused for this reason, and the search goes on without it. The same goes to
+    /// standard error, since most protocols have no place for it.
+    Warning(String),
     /// A command failed for this reason, and changed nothing.
     Failed(String),
 }

@@ -7,13 +7,15 @@ use std::time::Duration;
 
 use crate::eval::{Eval, Weights};
 use crate::game::{GameKind, UnknownGame, quote};
-use crate::search::{MAX_SKILL, Options};
+use crate::search::{MAX_SKILL, Options, TablebasePath};
 
 const HASH: RangeInclusive<u64> = 1..=1 << 20;
 const THREADS: RangeInclusive<u64> = 1..=256;
 const MULTI_PV: RangeInclusive<u64> = 1..=256;
 const MOVE_OVERHEAD: RangeInclusive<u64> = 0..=60_000;
 const SKILL: RangeInclusive<u64> = 0..=MAX_SKILL as u64;
+
+const NO_TABLEBASES: &str = "none";
 
 /// The game and the options with which an engine runs. Start from the default and set fields.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -45,6 +47,8 @@ pub enum Setting {
     Eval(Eval),
     /// See [`Options::skill`].
     Skill(u8),
+    /// See [`Options::tablebases`].
+    Tablebases(TablebasePath),
     /// See [`Options::weights`].
     Weights(Option<Arc<Weights>>),
 }
@@ -79,6 +83,7 @@ pub(crate) enum Choice {
     Flag(bool),
     Number(u64, RangeInclusive<u64>),
     Word(&'static str, Vec<&'static str>),
+    Text(String),
 }
 
 impl Settings {
@@ -94,6 +99,7 @@ impl Settings {
             Setting::MoveOverhead(overhead) => options.move_overhead = overhead,
             Setting::Eval(eval) => options.eval = eval,
             Setting::Skill(skill) => options.skill = skill,
+            Setting::Tablebases(path) => options.tablebases = path,
             Setting::Weights(weights) => options.weights = weights,
         }
     }
@@ -101,6 +107,11 @@ impl Settings {
     pub(crate) fn specs(&self) -> Vec<OptionSpec> {
         let options = &self.options;
         let overhead = options.move_overhead.as_millis() as u64;
+        let tablebases = match &options.tablebases {
+            TablebasePath::Standard => String::new(),
+            TablebasePath::Directory(path) => path.display().to_string(),
+            TablebasePath::Off => NO_TABLEBASES.to_owned(),
+        };
         let specs = [
             ("Game", Choice::Word(self.game.name(), GameKind::ALL.map(GameKind::name).into())),
             ("Hash", Choice::Number(options.hash as u64, HASH)),
@@ -110,6 +121,7 @@ impl Settings {
             ("MoveOverhead", Choice::Number(overhead, MOVE_OVERHEAD)),
             ("Eval", Choice::Word(options.eval.name(), Eval::ALL.map(Eval::name).into())),
             ("Skill", Choice::Number(options.skill.into(), SKILL)),
+            ("TablebasePath", Choice::Text(tablebases)),
         ];
         specs.into_iter().map(|(name, choice)| OptionSpec { name, choice }).collect()
     }
@@ -133,9 +145,23 @@ impl Setting {
             )?)),
             "eval" => Self::Eval(word("Eval", value, &Eval::ALL.map(|eval| (eval.name(), eval)))?),
             "skill" | "skilllevel" => Self::Skill(number("Skill", value, SKILL)? as u8),
+            "tablebasepath" => Self::Tablebases(tablebases(value)?),
             "evalfile" => Self::Weights(weights(value)?),
             _ => return Err(SettingError::Name(name.to_owned())),
         })
+    }
+}
+
+fn tablebases(path: &str) -> Result<TablebasePath, SettingError> {
+    match path {
+        "" | "<empty>" => Ok(TablebasePath::Standard),
+        _ if path.eq_ignore_ascii_case(NO_TABLEBASES) => Ok(TablebasePath::Off),
+        _ if Path::new(path).is_dir() => Ok(TablebasePath::Directory(path.into())),
+        _ => Err(SettingError::Value {
+            name: "TablebasePath",
+            value: path.to_owned(),
+            expected: format!("a directory that exists, or {NO_TABLEBASES}"),
+        }),
     }
 }
 

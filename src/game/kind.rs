@@ -178,6 +178,13 @@ impl GameKind {
         })
     }
 
+    pub(crate) fn draughts(self) -> Option<&'static super::draughts::Spec> {
+        match self.family() {
+            Family::Othello { .. } => None,
+            Family::Draughts(spec) => Some(spec),
+        }
+    }
+
     pub(crate) fn family(self) -> Family {
         with_game!(self, G => G::FAMILY)
     }

@@ -254,7 +254,19 @@ impl Position {
         }
     }
 
-    pub(super) fn men(&self) -> draughts::State<u128> {
+    /// A position of a draughts variant, with pieces that its board can hold.
+    pub(crate) fn from_men(game: GameKind, men: draughts::State<u128>) -> Self {
+        Self { game, layout: Layout::Draughts(men) }
+    }
+
+    /// Whether a legal draughts move captures a piece or advances a man, and so cannot be undone.
+    pub(crate) fn converts(&self, mv: Move) -> bool {
+        let draughts::Move { captured, from, to, .. } = mv.draughts();
+        // Squares side by side are neighbouring bits.
+        captured != 0 || (self.men().kings >> from & 1 == 0 && from.abs_diff(to) > 1)
+    }
+
+    pub(crate) fn men(&self) -> draughts::State<u128> {
         match self.layout {
             Layout::Draughts(men) => men,
             Layout::Othello(_) => unreachable!("the layout follows the game"),

@@ -1,5 +1,6 @@
 //! Decides, for one thread, when its search has to end.
 
+use std::io::Write;
 use std::time::{Duration, Instant};
 
 use super::team::Team;
@@ -28,6 +29,12 @@ pub enum Signal {
 pub trait Observer {
     /// There is a new result.
     fn progress(&mut self, _report: &Report) {}
+
+    /// A file was refused, and the search goes on without it. Unless this is overridden, the
+    /// message goes to standard error.
+    fn warn(&mut self, message: &str) {
+        let _ = writeln!(std::io::stderr(), "warning: {message}");
+    }
 
     /// Is asked several times a millisecond, so it must be quick.
     fn poll(&mut self) -> Signal {
@@ -163,6 +170,12 @@ impl<'a> Control<'a> {
             leader.due = target.is_some_and(|target| elapsed >= target.mul_f64(share));
         }
         self.poll();
+    }
+
+    pub fn warn(&mut self, message: &str) {
+        if let Some(leader) = &mut self.leader {
+            leader.observer.warn(message);
+        }
     }
 
     pub fn announce(&mut self, report: &Report) {

@@ -1,5 +1,6 @@
 //! The draughts side of the search: quiescence, history ordering and reductions.
 
+use super::endings;
 use super::report::{INFINITY, WIN};
 use super::strategy::{Moves, Strategy};
 use super::tree::{MAX_PLY, Node, Tree};
@@ -64,6 +65,11 @@ impl<V: Variant> Strategy for Board<V> {
 
     #[inline(always)]
     fn shortcut<C: Cpu>(&self, tree: &mut Tree<Self, C>, node: Node) -> Option<Value> {
+        if let Some(endings) = tree.endings
+            && let Some(verdict) = endings.probe(self, node.depth)
+        {
+            return Some(endings::value(verdict, evaluate(tree.eval, self)));
+        }
         if node.depth <= 0 || node.ply >= MAX_PLY {
             return Some(quiesce(tree, self, node));
         }

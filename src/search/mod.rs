@@ -6,6 +6,7 @@
 mod confidence;
 mod control;
 mod draughts;
+mod endings;
 mod limits;
 mod options;
 mod othello;
@@ -21,6 +22,7 @@ mod tree;
 use std::thread;
 
 pub use control::{Observer, Signal};
+pub use endings::TablebasePath;
 pub use limits::{Clock, Goal, Limits, MAX_DEPTH};
 pub use options::Options;
 pub use othello::probe_depth;
@@ -32,6 +34,7 @@ use crate::cpu::with_cpu;
 use crate::eval::Eval;
 use crate::game::{Game, GameKind, History, Position, with_game};
 use control::Control;
+use endings::{Endings, Library};
 use strategy::Strategy;
 use table::Table;
 use team::Team;
@@ -51,6 +54,7 @@ use tree::{Memory, Subtrees, Task, Tree};
 pub struct Searcher {
     options: Options,
     table: Table,
+    library: Library,
     /// One for each thread.
     memories: Vec<Memory>,
     /// What the remembered values were computed for, and are good for.
@@ -61,7 +65,13 @@ impl Searcher {
     /// A searcher with an empty table.
     pub fn new(options: Options) -> Result<Self, OutOfMemory> {
         let table = Table::new(options.hash)?;
-        Ok(Self { options, table, memories: Vec::new(), subject: None })
+        Ok(Self {
+            options,
+            table,
+            library: Library::default(),
+            memories: Vec::new(),
+            subject: None,
+        })
     }
 
     /// The options in force.
@@ -74,7 +84,8 @@ impl Searcher {
         if options.hash != self.options.hash {
             self.table = Table::new(options.hash)?;
         }
-        if options.weights != self.options.weights {
+        if options.weights != self.options.weights || options.tablebases != self.options.tablebases
+        {
             self.clear();
         }
         self.options = options;
@@ -87,9 +98,11 @@ impl Searcher {
         self.subject = None;
     }
 
-    /// Unpacks the weights of a game, which its first search would otherwise spend time on.
-    pub fn warm_up(&self, game: GameKind) {
+    /// Unpacks the weights of a game and checks its databases, which its first search would
+    /// otherwise spend time on.
+    pub fn warm_up(&mut self, game: GameKind) {
         self.options.evaluator(game);
+        self.library.open(game, &self.options);
     }
 
     /// The static evaluation of a position.
@@ -108,12 +121,25 @@ impl Searcher {
     ) -> Report {
         let positions = positions_to_search(game);
         let team = Team::new(self.options.threads.max(1));
-        let control = Control::leader(&team, &self.options, game.position(), limits, observer);
+        let mut control = Control::leader(&team, &self.options, game.position(), limits, observer);
         self.prepare(game.game(), limits.goal, team.size());
 
-        let Self { options, table, memories, .. } = self;
+        self.library.warnings.drain(..).for_each(|warning| control.warn(&warning));
+
+        let Self { options, table, library, memories, .. } = self;
+        let tablebases = library.tablebases.as_ref();
+        let endings =
+            tablebases.map(|tablebases| Endings::new(tablebases, game.position(), limits.goal));
         let eval = options.evaluator(game.game());
-        let task = Task { positions: &positions, options, limits, eval, table, team: &team };
+        let task = Task {
+            positions: &positions,
+            options,
+            limits,
+            eval,
+            endings: endings.as_ref(),
+            table,
+            team: &team,
+        };
         let (memory, helpers) = memories.split_first_mut().expect("there is one for each thread");
         thread::scope(|scope| {
             for memory in helpers {
@@ -131,6 +157,7 @@ impl Searcher {
     }
 
     fn prepare(&mut self, game: GameKind, goal: Goal, threads: usize) {
+        self.warm_up(game);
         let subject = Some((game, self.options.eval, goal == Goal::Minimax));
         if self.subject != subject {
             self.subject = subject;

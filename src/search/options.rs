@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::MAX_SKILL;
+use super::{MAX_SKILL, TablebasePath};
 use crate::eval::{Eval, Evaluator, Weights};
 use crate::game::GameKind;
 
@@ -25,6 +25,8 @@ pub struct Options {
     pub eval: Eval,
     /// From 0, which a beginner can beat, to [`MAX_SKILL`]. Solving always uses full strength.
     pub skill: u8,
+    /// Where the draughts endgame databases are.
+    pub tablebases: TablebasePath,
     /// Takes the place of the embedded weights of its game.
     pub weights: Option<Arc<Weights>>,
 }
@@ -39,6 +41,7 @@ impl Default for Options {
             move_overhead: Duration::from_millis(30),
             eval: Eval::default(),
             skill: MAX_SKILL,
+            tablebases: TablebasePath::default(),
             weights: None,
         }
     }

@@ -70,6 +70,8 @@ pub(super) fn search<'a>(task: &Task, tree: &mut dyn Subtrees<'a>) -> Report {
     }
     if let Some(handicap) = handicap {
         handicap.choose(task.root(), &mut root.lines);
+    } else if let Some(endings) = task.endings.filter(|_| shown == 1) {
+        endings.make_progress(&mut root.lines);
     }
     root.report()
 }
@@ -251,7 +253,13 @@ impl Root<'_, '_> {
         let solved = self.solves_at(pass.depth);
         let line = &mut self.lines[index];
         (line.score, line.bound, line.depth) = (Score(value), bound, pass.depth as u8);
-        line.proven = forced_end || (solved && pass.confidence == Confidence::CERTAIN);
+        let known_draw = (value, bound) == (0, Bound::Exact)
+            && self
+                .task
+                .endings
+                .is_some_and(|known| known.proves_draw(line.moves[0], self.wanted > 1));
+        line.proven =
+            forced_end || known_draw || (solved && pass.confidence == Confidence::CERTAIN);
         line.confidence = pass.confidence.percent().filter(|_| solved);
     }
 

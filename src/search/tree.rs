@@ -3,6 +3,7 @@
 use super::confidence::Confidence;
 use super::control::Control;
 use super::draughts::CutoffHistory;
+use super::endings::Endings;
 use super::othello::OthelloMemory;
 use super::report::{DISTANT_WIN, INFINITY, WIN};
 use super::strategy::{Moves, Strategy};
@@ -26,6 +27,7 @@ pub(super) struct Task<'a> {
     pub options: &'a Options,
     pub limits: &'a Limits,
     pub eval: Evaluator<'a>,
+    pub endings: Option<&'a Endings<'a>>,
     pub table: &'a Table,
     pub team: &'a Team,
 }
@@ -91,6 +93,7 @@ pub(super) trait Subtrees<'a> {
 pub(super) struct Tree<'a, G: Strategy, C> {
     pub cpu: C,
     pub eval: Evaluator<'a>,
+    pub endings: Option<&'a Endings<'a>>,
     /// See [`Goal::Minimax`].
     pub minimax: bool,
     pub table: &'a Table,
@@ -149,6 +152,7 @@ impl<'a, G: Strategy, C: Cpu> Tree<'a, G, C> {
         Self {
             cpu,
             eval: task.eval,
+            endings: task.endings,
             minimax: task.limits.goal == Goal::Minimax,
             table: task.table,
             control,

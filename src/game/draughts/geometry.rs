@@ -32,7 +32,14 @@ impl Directions {
         self.0 >> direction & 1 != 0
     }
 
-    pub(super) const fn includes_sideways(self) -> bool {
+    /// The files and ranks that one step in each of them goes.
+    pub(super) fn offsets(self) -> impl Iterator<Item = (i32, i32)> {
+        (0..OFFSETS.len())
+            .filter(move |&direction| self.contains(direction))
+            .map(|direction| OFFSETS[direction])
+    }
+
+    pub const fn includes_sideways(self) -> bool {
         self.0 & 0b1100_0000 != 0
     }
 

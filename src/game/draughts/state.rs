@@ -47,7 +47,12 @@ impl<B: Bits> State<B> {
 }
 
 impl State<u128> {
-    fn empty(side: Side) -> Self {
+    /// The same pieces with the other side to move.
+    pub fn passed(&self) -> Self {
+        Self { own: self.other, other: self.own, kings: self.kings, ..Self::empty(!self.side) }
+    }
+
+    pub fn empty(side: Side) -> Self {
         let (counts, run) = (DrawCounts::default(), KingRun::default());
         Self { own: 0, other: 0, kings: 0, side, counts, own_run: run, other_run: run }
     }

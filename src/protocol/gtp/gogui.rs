@@ -59,6 +59,8 @@ pub(super) fn options(gtp: &mut Gtp, arguments: &[&str]) -> Answer {
     let line = |OptionSpec { name, choice }| match choice {
         Choice::Flag(value) => format!("[bool] {name} {}", u8::from(value)),
         Choice::Number(value, _) => format!("[string] {name} {value}"),
+        Choice::Text(value) if value.is_empty() => format!("[string] {name} <empty>"),
+        Choice::Text(value) => format!("[string] {name} {value}"),
         Choice::Word(value, words) => format!("[list/{}] {name} {value}", words.join("/")),
     };
     let specs = gtp.setup.settings.specs().into_iter().filter(|spec| spec.name != "Game");

@@ -25,6 +25,7 @@ pub(super) fn param(spec: &OptionSpec) -> String {
         Choice::Number(value, range) => {
             format!("{value} type=int min={} max={}", range.start(), range.end())
         }
+        Choice::Text(value) => format!("\"{value}\" type=string"),
         Choice::Word(value, words) => format!("{value} type=enum values=\"{}\"", words.join(" ")),
     };
     format!("param name={name} value={rest}\n")

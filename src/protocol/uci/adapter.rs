@@ -141,6 +141,11 @@ fn option(spec: &OptionSpec) -> UciMessage {
                 [value, range.start(), range.end()].map(|n| Some(n.cast_signed()));
             UciOptionConfig::Spin { name, default, min, max }
         }
+        // The crate would print nothing for an empty default.
+        Choice::Text(value) => {
+            let default = if value.is_empty() { "<empty>" } else { value };
+            UciOptionConfig::String { name, default: Some(default.to_owned()) }
+        }
         Choice::Word(value, words) => {
             let var = words.iter().map(ToString::to_string).collect();
             UciOptionConfig::Combo { name, default: Some(value.to_string()), var }

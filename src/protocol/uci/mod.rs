@@ -148,6 +148,7 @@ impl Dialect for Uci {
             Event::Evaluated(score) => format!("eval cp {}\n", score.hundredths()),
             Event::Pong => adapter::ready(),
             Event::Echo(text) => text,
+            Event::Warning(message) => adapter::info_string(format!("warning: {message}")),
             Event::Failed(message) => self.refusal(&message),
         });
     }
