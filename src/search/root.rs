@@ -222,6 +222,10 @@ impl Root<'_, '_> {
             let mv = self.lines[index].moves[0];
             let value = self.tree.search_move(mv, node, index == rank);
             if self.tree.control().stopped {
+                // What is proven of one move is only the least that the position is worth.
+                if best > alpha && self.lines[rank].proven {
+                    self.lines[rank].bound = Bound::Lower;
+                }
                 return None;
             }
             best = best.max(value);
