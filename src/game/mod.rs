@@ -65,11 +65,15 @@ pub(crate) trait Game: Copy + Debug + Send + Sync + 'static {
         scratch: &mut Vec<Self::Move>,
     ) -> usize;
 
-    /// How many sequences of three moves there are, where there is a quicker way than playing them.
-    #[inline(always)]
-    fn count_move_triples(&self, _cpu: impl Cpu) -> Option<u32> {
-        None
-    }
+    /// How many move sequences of this length there are, where there is a quicker way than playing
+    /// each. Leaves `scratch` as it was.
+    fn count_at_once(
+        &self,
+        cpu: impl Cpu,
+        plies: u8,
+        duplicates: Duplicates,
+        scratch: &mut Vec<Self::Move>,
+    ) -> Option<u64>;
 
     /// The position after a legal move.
     fn play(&self, cpu: impl Cpu, mv: Self::Move) -> Self;

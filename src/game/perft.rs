@@ -92,10 +92,8 @@ impl<G: Game, C: Cpu> Counter<'_, G, C> {
         cpu.run(
             #[inline(always)]
             move || {
-                if depth == 3
-                    && let Some(triples) = board.count_move_triples(cpu)
-                {
-                    return triples.into();
+                if let Some(total) = board.count_at_once(cpu, depth, duplicates, &mut self.moves) {
+                    return total;
                 }
                 let start = self.moves.len();
                 board.generate(cpu, duplicates, &mut self.moves);

@@ -128,6 +128,21 @@ impl<V: Variant> Game for Board<V> {
     }
 
     #[inline(always)]
+    fn count_at_once(
+        &self,
+        _: impl Cpu,
+        plies: u8,
+        duplicates: Duplicates,
+        scratch: &mut Vec<Self::Move>,
+    ) -> Option<u64> {
+        match self.side {
+            _ if plies != 2 || self.kings.any() => None,
+            Side::White => self.count_quiet_pairs::<true>(duplicates, scratch),
+            Side::Black => self.count_quiet_pairs::<false>(duplicates, scratch),
+        }
+    }
+
+    #[inline(always)]
     fn play(&self, _: impl Cpu, mv: Self::Move) -> Self {
         let (from, to) = (V::Bits::bit(mv.from), V::Bits::bit(mv.to));
         let by_king = (self.kings & from).any();

@@ -7,7 +7,8 @@ use super::capture::{self, Collect};
 use super::geometry::{Direction, each_direction, offset, opposite, slide, step};
 use super::spec::Priority;
 use super::{Board, Goal, Move, Variant};
-use crate::game::{Bits, Duplicates, Side};
+use crate::cpu::Portable;
+use crate::game::{Bits, Duplicates, Game, Side};
 
 /// The side to move as a constant, so that the directions of its men are constants too.
 const fn side(white: bool) -> Side {
@@ -112,10 +113,16 @@ impl<V: Variant> Board<V> {
         scratch: &mut Vec<Move<V::Bits>>,
     ) -> usize {
         let (men, empty, prey) = (self.men(), self.empty(), self.prey_of_men());
-        if self.needs_routes::<WHITE>(Self::jumps(side(WHITE), men, prey, empty)) {
-            if const { V::SPEC.rules.men_capture_freely_forward() } && !self.king_can_capture() {
-                return self.count_forward_captures::<WHITE>(men, self.jumpers::<WHITE>()) as usize;
+        let landings = Self::jumps(side(WHITE), men, prey, empty);
+        // Where men only jump forward, each first jump starts one capture unless its route forks.
+        let irregular = match const { V::SPEC.rules.men_capture_freely_forward() } {
+            true => {
+                (self.jumpers::<WHITE>().1 & empty).any() & landings.any()
+                    || self.king_can_capture()
             }
+            false => self.needs_routes::<WHITE>(landings),
+        };
+        if irregular {
             let start = scratch.len();
             self.append_routes::<WHITE>(duplicates, scratch);
             let count = scratch.len() - start;
@@ -138,44 +145,69 @@ impl<V: Variant> Board<V> {
         std::hint::select_unpredictable(jumps == 0, quiet, jumps) as usize
     }
 
+    /// The replies to all moves, added up, on a board without kings. `None` if a capture is due.
+    ///
+    /// A move that stays clear of the opponent's men leaves their replies as they are, so only the
+    /// other moves are played.
+    #[inline(always)]
+    pub(super) fn count_quiet_pairs<const WHITE: bool>(
+        &self,
+        duplicates: Duplicates,
+        scratch: &mut Vec<Move<V::Bits>>,
+    ) -> Option<u64> {
+        let (men, enemies, empty) = (self.own, self.other, self.empty());
+        if Self::jumps(side(WHITE), men, enemies, empty).any() {
+            return None;
+        }
+        let (mut contested, mut landings, mut replies) =
+            (Self::crowning_row(side(WHITE)), V::Bits::NONE, 0);
+        each_direction!(D in V::SPEC.rules.man_captures(side(!WHITE)) => {
+            contested |= step::<V, D>(enemies);
+            landings |= step::<V, D>(step::<V, D>(enemies) & men);
+        });
+        each_direction!(D in V::SPEC.rules.moves.not_backward(side(!WHITE)) => {
+            replies += (step::<V, D>(enemies) & empty).count();
+        });
+        contested |= if (landings & empty).any() { !V::Bits::NONE } else { landings };
+
+        let mut pairs = 0;
+        each_direction!(D in V::SPEC.rules.moves.not_backward(side(WHITE)) => {
+            let clear = step::<V, D>(men & !contested) & empty & !contested;
+            pairs += u64::from(clear.count() * replies);
+            for to in (step::<V, D>(men) & empty & !clear).indices() {
+                let from = to.wrapping_sub(offset::<V, D>() as u8);
+                let crowns = (V::Bits::bit(to) & Self::crowning_row(side(WHITE))).any();
+                let next = self.play(Portable, Move { captured: V::Bits::NONE, from, to, crowns });
+                pairs += next.number_of_moves(duplicates, scratch) as u64;
+            }
+        });
+        Some(pairs)
+    }
+
     #[inline(always)]
     fn append_routes<const WHITE: bool>(
         &self,
         duplicates: Duplicates,
         moves: &mut Vec<Move<V::Bits>>,
     ) {
-        capture::walk(self, self.jumpers::<WHITE>() & self.men(), Collect::new(moves, duplicates));
+        capture::walk(
+            self,
+            self.jumpers::<WHITE>().0 & self.men(),
+            Collect::new(moves, duplicates),
+        );
     }
 
-    /// Where men only jump forward, no jump affects a later one and no two routes are the same
-    /// move, so the routes of all `men` can be followed together.
+    /// The squares from which a man could jump, and those from which it could in several ways.
     #[inline(always)]
-    fn count_forward_captures<const WHITE: bool>(&self, men: V::Bits, jumpers: V::Bits) -> u32 {
-        let mut count = 0;
-        each_direction!(D in V::SPEC.rules.man_captures(side(WHITE)) => {
-            let landings = step::<V, D>(step::<V, D>(men) & self.prey_of_men()) & self.empty();
-            count += (landings & !jumpers).count();
-            if (landings & jumpers).any() {
-                count += self.count_further_captures::<WHITE>(landings, jumpers);
-            }
-        });
-        count
-    }
-
-    #[inline(never)]
-    fn count_further_captures<const WHITE: bool>(&self, men: V::Bits, jumpers: V::Bits) -> u32 {
-        self.count_forward_captures::<WHITE>(men, jumpers)
-    }
-
-    /// The squares from which a man could jump.
-    #[inline(always)]
-    fn jumpers<const WHITE: bool>(&self) -> V::Bits {
-        let mut jumpers = V::Bits::NONE;
+    fn jumpers<const WHITE: bool>(&self) -> (V::Bits, V::Bits) {
+        let (mut jumpers, mut forks) = (V::Bits::NONE, V::Bits::NONE);
         each_direction!(D in V::SPEC.rules.man_captures(side(WHITE)) => {
             const BACK: Direction = opposite(D);
-            jumpers |= step::<V, BACK>(step::<V, BACK>(self.empty()) & self.prey_of_men());
+            let origins = step::<V, BACK>(step::<V, BACK>(self.empty()) & self.prey_of_men());
+            forks |= jumpers & origins;
+            jumpers |= origins;
         });
-        jumpers
+        (jumpers, forks)
     }
 
     /// Whether there is more to the captures than the men's single jumps to `landings`: a king

@@ -172,13 +172,22 @@ impl<const N: u8> Game for Board<N> {
     }
 
     #[inline(always)]
-    fn count_move_triples(&self, cpu: impl Cpu) -> Option<u32> {
+    fn count_at_once(
+        &self,
+        cpu: impl Cpu,
+        plies: u8,
+        _: Duplicates,
+        _: &mut Vec<Move>,
+    ) -> Option<u64> {
+        if plies != 3 {
+            return None;
+        }
         let mut children = ArrayVec::<_, 64>::new();
         for square in mobility::<N>(cpu, self.own, self.other).indices() {
             let next = self.play(cpu, Move(square));
             children.push((next.own, next.other));
         }
-        count_replies::<N>(cpu, &children).filter(|_| !children.is_empty())
+        count_replies::<N>(cpu, &children).filter(|_| !children.is_empty()).map(u64::from)
     }
 
     #[inline(always)]
