@@ -142,10 +142,10 @@ impl Solver<'_> {
         let (mut decided, mut positions) = (VecDeque::new(), 0);
         for &Slice { half, first, .. } in cell {
             let Half { index, slots, .. } = self.half(half);
-            for number in first..first + index.slice_len() {
+            for (number, place) in (first..).zip(&slots[first..first + index.slice_len()]) {
                 let Some(state) = index.position(number) else { continue };
                 let slot = self.first_look(half, &state)?;
-                slots[number].store(slot, Relaxed);
+                place.store(slot, Relaxed);
                 // The queue stays in the order of the distances, which here are 0 or 1.
                 match entry(slot) {
                     Entry::DRAW => {}
