@@ -28,7 +28,7 @@ fn international_counts_match_up_to_three_pieces() {
 }
 
 #[test]
-#[ignore = "takes half a minute in a release build"]
+#[ignore = "builds tables of four pieces; use --release"]
 fn international_counts_match_up_to_four_pieces() {
     international_counts_match(4);
 }
@@ -56,7 +56,7 @@ fn every_variant_verifies() {
 }
 
 #[test]
-#[ignore = "takes half an hour in a release build"]
+#[ignore = "builds tables of four pieces; use --release"]
 fn every_variant_verifies_with_four_pieces() {
     variants().for_each(|game| verifies(game, 4));
 }

@@ -78,7 +78,7 @@ fn won_endings_of_three_pieces_are_won() {
 }
 
 #[test]
-#[ignore = "takes ten seconds in a release build"]
+#[ignore = "builds tables of four pieces; use --release"]
 fn won_endings_of_four_pieces_are_won() {
     wins_random_english_endings(4, 200);
 }
