@@ -137,7 +137,7 @@ impl<'a> Referee<'a> {
         Ok(self.players[entrant].insert(player))
     }
 
-    /// Kills the engine, whose state can no longer be trusted.
+    /// Kills the engine, since its state cannot be trusted after a fault.
     fn forfeit(&mut self, side: Side, entrant: usize, fault: &Fault) -> Option<Decision> {
         self.players[entrant] = None;
         let ending = match fault {

@@ -124,6 +124,13 @@ impl Position {
         }
     }
 
+    /// How many playing squares are empty.
+    pub fn empties(&self) -> u32 {
+        let (width, height) = self.game.board_size();
+        let per_rank = self.game.draughts().map_or(width, |spec| spec.geometry.squares_per_rank());
+        u32::from(per_rank * height) - self.count(Side::Black) - self.count(Side::White)
+    }
+
     /// Black's lead in Othello discs, with the empty squares going to whoever has more. `None`
     /// in draughts.
     pub fn disc_margin(&self) -> Option<i32> {
@@ -261,9 +268,9 @@ impl Position {
 
     /// Whether a legal draughts move captures a piece or advances a man, and so cannot be undone.
     pub(crate) fn converts(&self, mv: Move) -> bool {
-        let draughts::Move { captured, from, to, .. } = mv.draughts();
-        // Squares side by side are neighbouring bits.
-        captured != 0 || (self.men().kings >> from & 1 == 0 && from.abs_diff(to) > 1)
+        let mv = mv.draughts();
+        let by_king = self.men().kings >> mv.from & 1 != 0;
+        self.game.draughts().is_some_and(|spec| !mv.is_reversible(by_king, spec))
     }
 
     pub(crate) fn men(&self) -> draughts::State<u128> {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Clock, Limits, Options};
-use crate::game::{Position, Side};
+use crate::game::Position;
 
 /// No limit is taken for longer than this, which keeps the arithmetic from overflowing.
 const LONGEST: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
@@ -61,12 +61,9 @@ fn moves_ahead(position: &Position, remaining: Duration) -> u32 {
     if !position.game().is_othello() {
         return DRAUGHTS_MOVES_AHEAD;
     }
-    let (width, height) = position.game().board_size();
-    let empties =
-        u32::from(width * height) - position.count(Side::Black) - position.count(Side::White);
     let milliseconds = remaining.as_secs_f64() * 1000.0 / f64::from(MOVES_FOR_THE_SOLVE * 2);
     let solvable = EMPTIES_IN_A_MILLISECOND + milliseconds.max(1.0).log(SOLVE_GROWTH);
-    empties.saturating_sub(solvable as u32) / 2 + MOVES_FOR_THE_SOLVE
+    position.empties().saturating_sub(solvable as u32) / 2 + MOVES_FOR_THE_SOLVE
 }
 
 #[cfg(test)]

@@ -21,6 +21,14 @@ pub(crate) struct Move<B> {
 }
 
 impl<B: Bits> Move<B> {
+    /// Whether it could be undone: it takes nothing and advances no man.
+    #[inline(always)]
+    pub fn is_reversible(self, by_king: bool, spec: &Spec) -> bool {
+        // Squares side by side are neighbouring bits. Only men that move along ranks get there.
+        let sideways = spec.rules.moves.includes_sideways() && self.from.abs_diff(self.to) == 1;
+        self.captured.none() & (by_king | sideways)
+    }
+
     pub(super) fn convert<T: Bits>(self) -> Move<T> {
         let Self { captured, from, to, crowns } = self;
         Move { captured: T::narrow(captured.wide()), from, to, crowns }
@@ -64,15 +72,6 @@ impl<V: Variant> Board<V> {
             Side::White => const { V::SPEC.geometry.crowning_row(Side::White) },
             Side::Black => const { V::SPEC.geometry.crowning_row(Side::Black) },
         })
-    }
-
-    /// Whether a move could be undone: it takes nothing and advances no man.
-    #[inline(always)]
-    fn is_reversible(mv: Move<V::Bits>, by_king: bool) -> bool {
-        // Squares side by side are neighbouring bits. Only men that move along ranks get there.
-        let sideways =
-            const { V::SPEC.rules.moves.includes_sideways() } && mv.from.abs_diff(mv.to) == 1;
-        mv.captured.none() & (by_king | sideways)
     }
 
     /// The mover's run of king moves after `mv`. Without a man there is nothing to count.
@@ -147,7 +146,7 @@ impl<V: Variant> Game for Board<V> {
         let (from, to) = (V::Bits::bit(mv.from), V::Bits::bit(mv.to));
         let by_king = (self.kings & from).any();
         let arriving_king = if by_king | mv.crowns { to } else { V::Bits::NONE };
-        let reversible_plies = match Self::is_reversible(mv, by_king) {
+        let reversible_plies = match mv.is_reversible(by_king, Self::SPEC) {
             true => self.counts.reversible_plies.saturating_add(1),
             false => 0,
         };

@@ -39,6 +39,7 @@ impl Directions {
             .map(|direction| OFFSETS[direction])
     }
 
+    #[inline(always)]
     pub const fn includes_sideways(self) -> bool {
         self.0 & 0b1100_0000 != 0
     }

@@ -252,7 +252,7 @@ impl<'a> Session<'a> {
         writeln!(self.log, "error: {fault}")
     }
 
-    /// The two sides may no longer agree on the position, so a game cannot go on.
+    /// After a fault the two sides may disagree on the position, so a game cannot go on.
     fn fault(&mut self, fault: &str) -> io::Result<()> {
         self.complain(fault)?;
         match self.state {

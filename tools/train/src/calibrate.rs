@@ -15,7 +15,7 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
-use crate::{empties, files, progress, shard};
+use crate::{files, progress, shard};
 
 pub const POSITIONS: usize = 2000;
 pub const DEPTH: u8 = 10;
@@ -81,7 +81,7 @@ pub fn run(args: &Args) -> Result<()> {
     for path in shard::list(&args.games)?.iter().take(FILES) {
         let plies = shard::read(path, weights.game())?.into_iter().flatten();
         let fit = |(position, ply): &(Position, shard::Ply)| {
-            ply.is(shard::Ply::SCORED) && ply.score.abs() <= BALANCE && empties(position) >= 10
+            ply.is(shard::Ply::SCORED) && ply.score.abs() <= BALANCE && position.empties() >= 10
         };
         pool.extend(plies.filter(fit).map(|(position, _)| position));
     }
@@ -137,7 +137,7 @@ impl Observer for Scores {
 
 /// The errors of the predictions that the search would make for one position.
 fn errors(args: &Args, searcher: &mut Searcher, position: &Position) -> Vec<(Prediction, f64)> {
-    let (game, empties) = ((*position).into(), empties(position) as i32);
+    let (game, empties) = ((*position).into(), position.empties() as i32);
     let mut scores = Scores(vec![searcher.evaluate(position).hundredths()]);
     searcher.clear();
     searcher.search(&game, &Limits::depth(args.depth.min(empties as u8 - 1)), &mut scores);

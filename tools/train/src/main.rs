@@ -12,7 +12,6 @@ mod samples;
 mod shard;
 
 use clap::Parser;
-use damello::{Position, Side};
 
 /// Learns Damello's evaluation from its own self-play
 ///
@@ -32,9 +31,4 @@ fn main() -> anyhow::Result<()> {
         Command::Fit(args) => fit::run(&args),
         Command::Calibrate(args) => calibrate::run(&args),
     }
-}
-
-fn empties(position: &Position) -> u32 {
-    let (width, height) = position.game().board_size();
-    u32::from(width * height) - position.count(Side::Black) - position.count(Side::White)
 }

@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
 use crate::shard::{self, Ply};
-use crate::{empties, files, progress};
+use crate::{files, progress};
 
 const GAMES_PER_FILE: u64 = 250;
 /// Up to this many plies are played loosely, and not searched, before a game begins in earnest.
@@ -81,7 +81,7 @@ impl Player<'_> {
             let (legal, position) = (game.position().legal_moves(), *game.position());
             let (mut ply, mut best) = (Ply { score: 0, choice: 0, flags: 0 }, None);
             if plies.len() >= opening {
-                let solving = empties(&position) <= self.args.solve;
+                let solving = position.empties() <= self.args.solve;
                 let limits = if solving { Limits::solve() } else { Limits::depth(self.args.depth) };
                 let report = self.searcher.search(&game, &limits, &mut ());
                 ply.score = report.best().score.hundredths() as i16;
