@@ -1,7 +1,6 @@
 //! Static evaluation: what a position is worth without looking ahead.
 
 pub(crate) mod draughts;
-pub(crate) mod network;
 pub(crate) mod othello;
 pub(crate) mod weights;
 
@@ -21,8 +20,8 @@ pub(crate) const PIECE: Value = 100;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Eval {
-    /// A small network over patterns of squares, learned from self-play. A game that has no
-    /// weights is evaluated as by `Classic`.
+    /// A small network, learned from self-play. Othello on 4x4, which any search solves, has
+    /// none and is evaluated as by `Classic`.
     #[default]
     Trained,
     /// A few hand-set terms from the literature of each game.

@@ -6,13 +6,14 @@ use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 use std::sync::OnceLock;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, cast_slice};
 use flate2::Compression;
 use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 
-use super::network::Network;
-use super::othello::Patterns;
+use super::draughts::network::Network;
+use super::othello::network::Network as OthelloNetwork;
+use super::othello::weights::{OthelloWeights, Shape};
 use crate::game::GameKind;
 
 const MAGIC: &[u8; 8] = b"DAMELLOW";
@@ -42,45 +43,17 @@ pub enum WeightsError {
     Damaged(io::Error),
 }
 
-/// The sizes of a game's weights.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
-    /// The rows of all tables together.
-    pub rows: usize,
-    /// The heads of the network.
-    pub phases: usize,
-    /// One for each phase and depth, in a game with ProbCut.
-    pub spreads: usize,
-}
-
-impl Shape {
-    /// `None` for a game that has no trained evaluation.
-    pub fn of(game: GameKind) -> Option<Self> {
-        let othello = |rows, phases| Some(Self { rows, phases, spreads: phases * phases });
-        match game {
-            GameKind::Othello => othello(Patterns::<8>::ROWS, Patterns::<8>::PHASES),
-            GameKind::Othello6x6 => othello(Patterns::<6>::ROWS, Patterns::<6>::PHASES),
-            _ => None,
-        }
-    }
-}
-
-/// The standard errors, in hundredths of a disc, with which the result of a search is predicted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Spread {
-    /// By the evaluation alone.
-    pub of_evaluation: u16,
-    /// By ProbCut's shallow search.
-    pub of_probe: u16,
-}
-
 /// What training has learned about one game.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Weights {
     game: GameKind,
-    network: Network,
-    spreads: Vec<Spread>,
+    learned: Learned,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+enum Learned {
+    Othello(OthelloWeights),
+    Draughts(Network),
 }
 
 impl Weights {
@@ -103,13 +76,6 @@ impl Weights {
         Some(unpacked.get_or_init(|| Self::read(*file).expect("a test reads each embedded file")))
     }
 
-    #[inline(always)]
-    pub(crate) fn spread(&self, empties: i32, depth: i32) -> Spread {
-        let phases = self.network.heads().len();
-        let place = |plies: i32| (plies as usize).min(phases - 1);
-        self.spreads[place(empties) * phases + place(depth)]
-    }
-
     fn read(mut input: impl io::BufRead) -> Result<Self, WeightsError> {
         let (mut magic, mut version) = ([0; MAGIC.len()], [0; 4]);
         match input.read_exact(&mut magic).and_then(|()| input.read_exact(&mut version)) {
@@ -128,13 +94,20 @@ impl Weights {
         let name: Vec<u8> = read_items(&mut body, NAME_BYTES)?;
         let name = String::from_utf8_lossy(&name);
         let game = name.trim_end_matches('\0').parse().map_err(io::Error::other)?;
-        let shape = Shape::of(game).ok_or_else(|| io::Error::other("its game has no network"))?;
-        let rows = read_items(&mut body, shape.rows)?;
-        let network = Network::new(rows, read_items(&mut body, shape.phases)?);
-        let spreads = read_items(&mut body, shape.spreads)?;
+        let body = &mut body;
+        let learned = if let Some(Shape { rows, phases, spreads }) = Shape::of(game) {
+            let network = OthelloNetwork::new(read_items(body, rows)?, read_items(body, phases)?);
+            Learned::Othello(OthelloWeights { network, spreads: read_items(body, spreads)? })
+        } else if game.is_othello() {
+            return Err(io::Error::other("its game has no network"));
+        } else {
+            let [rows, heads, cases] = Network::shape(game.squares().len());
+            let (rows, heads) = (read_items(body, rows)?, read_items(body, heads)?);
+            Learned::Draughts(Network::new(rows, heads, read_items(body, cases)?))
+        };
         // Reading to the end is what makes the decoder compare the checksum.
         match body.read(&mut [0])? {
-            0 => Ok(Self { game, network, spreads }),
+            0 => Ok(Self { game, learned }),
             _ => Err(io::Error::other("it holds more weights than its game has")),
         }
     }
@@ -143,21 +116,36 @@ impl Weights {
 /// For the training pipeline.
 #[doc(hidden)]
 impl Weights {
-    /// Panics unless the parts have the game's [`Shape`].
-    pub fn new(game: GameKind, network: Network, spreads: Vec<Spread>) -> Self {
-        let (rows, phases) = (network.rows().len(), network.heads().len());
-        assert_eq!(Shape::of(game), Some(Shape { rows, phases, spreads: spreads.len() }));
-        Self { game, network, spreads }
+    /// Panics unless the weights have the game's shape.
+    pub fn of_othello(game: GameKind, weights: OthelloWeights) -> Self {
+        assert_eq!(Shape::of(game), Some(weights.shape()));
+        Self { game, learned: Learned::Othello(weights) }
     }
 
+    /// Panics unless the network has the game's shape.
+    pub fn of_draughts(game: GameKind, network: Network) -> Self {
+        let (rows, heads, cases) = network.parts();
+        assert!(!game.is_othello());
+        assert_eq!(Network::shape(game.squares().len()), [rows.len(), heads.len(), cases.len()]);
+        Self { game, learned: Learned::Draughts(network) }
+    }
+
+    /// Panics in draughts.
     #[inline(always)]
-    pub fn network(&self) -> &Network {
-        &self.network
+    pub fn othello(&self) -> &OthelloWeights {
+        match &self.learned {
+            Learned::Othello(weights) => weights,
+            Learned::Draughts(_) => unreachable!("the weights follow the game"),
+        }
     }
 
-    /// By empties, then by depth.
-    pub fn spreads(&self) -> &[Spread] {
-        &self.spreads
+    /// Panics in Othello.
+    #[inline(always)]
+    pub fn draughts(&self) -> &Network {
+        match &self.learned {
+            Learned::Draughts(network) => network,
+            Learned::Othello(_) => unreachable!("the weights follow the game"),
+        }
     }
 
     pub fn write(&self, mut output: impl Write) -> io::Result<()> {
@@ -165,9 +153,16 @@ impl Weights {
         output.write_all(&VERSION.to_le_bytes())?;
         let mut body = GzEncoder::new(output, Compression::default());
         write!(body, "{:\0<NAME_BYTES$}", self.game)?;
-        body.write_all(bytemuck::cast_slice(self.network.rows()))?;
-        body.write_all(bytemuck::cast_slice(self.network.heads()))?;
-        body.write_all(bytemuck::cast_slice(&self.spreads))?;
+        let parts: [&[u8]; 3] = match &self.learned {
+            Learned::Othello(OthelloWeights { network, spreads }) => {
+                [cast_slice(network.rows()), cast_slice(network.heads()), cast_slice(spreads)]
+            }
+            Learned::Draughts(network) => {
+                let (rows, heads, cases) = network.parts();
+                [cast_slice(rows), cast_slice(heads), cast_slice(cases)]
+            }
+        };
+        parts.into_iter().try_for_each(|part| body.write_all(part))?;
         body.finish()?.flush()
     }
 }
@@ -186,6 +181,8 @@ fn read_items<T: Pod>(input: &mut impl Read, count: usize) -> io::Result<Vec<T>>
 
 #[cfg(test)]
 mod tests {
+    use bytemuck::Zeroable;
+
     use super::*;
 
     #[test]
@@ -200,8 +197,9 @@ mod tests {
         let (game, mut file) = (GameKind::Othello6x6, Vec::new());
         let Shape { rows, phases, spreads } = Shape::of(game).unwrap();
         let network =
-            Network::new(vec![Zeroable::zeroed(); rows], vec![Zeroable::zeroed(); phases]);
-        let weights = Weights::new(game, network, vec![Spread::zeroed(); spreads]);
+            OthelloNetwork::new(vec![Zeroable::zeroed(); rows], vec![Zeroable::zeroed(); phases]);
+        let spreads = vec![Zeroable::zeroed(); spreads];
+        let weights = Weights::of_othello(game, OthelloWeights { network, spreads });
         weights.write(&mut file).unwrap();
         assert_eq!(Weights::read(&file[..]).unwrap(), weights);
         let altered = |index: usize| {

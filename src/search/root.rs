@@ -29,6 +29,9 @@ const UNSETTLED_SHARE: f64 = 1.0;
 /// After this many nodes a search also reports the bounds that it finds on the way.
 const TALKATIVE_NODES: u64 = 20_000_000;
 
+/// Fewer nodes leave the table next to empty, and take little longer than finding that out.
+const FEW_NODES: u64 = 4096;
+
 /// One iteration.
 #[derive(Clone, Copy)]
 struct Pass {
@@ -285,12 +288,13 @@ impl Root<'_, '_> {
 
     fn report(&mut self) -> Report {
         let control = self.tree.control();
+        let nodes = control.total_nodes();
         Report {
             position: *self.task.root(),
             lines: self.lines[..self.shown].to_vec(),
-            nodes: control.total_nodes(),
+            nodes,
             elapsed: control.elapsed(),
-            hash_full: self.task.table.fullness(),
+            hash_full: if nodes < FEW_NODES { 0 } else { self.task.table.fullness() },
         }
     }
 }

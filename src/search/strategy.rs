@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::table::Entry;
 use super::tree::{Node, Tree};
 use crate::cpu::Cpu;
 use crate::eval::{Evaluator, Value};
@@ -50,9 +51,27 @@ pub(super) trait Strategy: Game {
     /// The depth that `mv`, one of so many `choices`, uses up.
     fn cost<C: Cpu>(tree: &Tree<Self, C>, mv: Self::Move, choices: usize) -> i32;
 
+    /// How much deeper to search the first of `moves`, which the table's `entry` suggests.
+    #[inline(always)]
+    fn extension<C: Cpu>(
+        &self,
+        _tree: &mut Tree<Self, C>,
+        _node: Node,
+        _moves: Moves,
+        _entry: Entry,
+    ) -> i32 {
+        0
+    }
+
     /// How much less deep to try a move that comes after so many `earlier` ones.
     #[inline(always)]
-    fn reduction(&self, _node: Node, _mv: Self::Move, _earlier: usize) -> i32 {
+    fn reduction<C: Cpu>(
+        &self,
+        _tree: &Tree<Self, C>,
+        _node: Node,
+        _mv: Self::Move,
+        _earlier: usize,
+    ) -> i32 {
         0
     }
 

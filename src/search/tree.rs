@@ -2,7 +2,7 @@
 
 use super::confidence::Confidence;
 use super::control::Control;
-use super::draughts::CutoffHistory;
+use super::draughts::DraughtsMemory;
 use super::endings::Endings;
 use super::othello::OthelloMemory;
 use super::report::{DISTANT_WIN, INFINITY, WIN};
@@ -41,7 +41,7 @@ impl Task<'_> {
 /// What one thread keeps from search to search. Each part is allocated when first used.
 #[derive(Default)]
 pub(super) struct Memory {
-    pub history: CutoffHistory,
+    pub draughts: DraughtsMemory,
     pub othello: OthelloMemory,
 }
 
@@ -96,6 +96,8 @@ pub(super) struct Tree<'a, G: Strategy, C> {
     pub endings: Option<&'a Endings<'a>>,
     /// See [`Goal::Minimax`].
     pub minimax: bool,
+    /// That of the current iteration.
+    pub root_depth: i32,
     pub table: &'a Table,
     pub control: Control<'a>,
     pub memory: &'a mut Memory,
@@ -134,6 +136,7 @@ impl<'a, G: Strategy, C: Cpu> Subtrees<'a> for Tree<'a, G, C> {
 
     fn search_move(&mut self, mv: Move, root: Node, first: bool) -> Value {
         let mv = G::unpack_move(mv);
+        self.root_depth = root.depth;
         let next = self.path[self.root_index].play(self.cpu, mv);
         let depth = root.depth - G::cost(self, mv, usize::MAX);
         self.search_child(&next, root, depth, (!first).then_some(0))
@@ -154,6 +157,7 @@ impl<'a, G: Strategy, C: Cpu> Tree<'a, G, C> {
             eval: task.eval,
             endings: task.endings,
             minimax: task.limits.goal == Goal::Minimax,
+            root_depth: 0,
             table: task.table,
             control,
             memory,
@@ -171,9 +175,12 @@ impl<'a, G: Strategy, C: Cpu> Tree<'a, G, C> {
     /// The value of `board`: exact if it is inside the window, and otherwise a bound.
     #[inline(always)]
     pub fn search(&mut self, board: &G, node: Node) -> Value {
+        // Handed over whole, the node would be loaded in wider pieces than it was stored in, which
+        // stalls the processor.
+        let Node { alpha, beta, depth, ply, confidence } = node;
         self.cpu.run(
             #[inline(always)]
-            move || self.visit(board, node),
+            move || self.visit(board, Node { alpha, beta, depth, ply, confidence }),
         )
     }
 
@@ -209,8 +216,7 @@ impl<'a, G: Strategy, C: Cpu> Tree<'a, G, C> {
             if sharing {
                 self.shared.push((*board, key, node));
             }
-            let hint = entry.map_or(0, |entry| entry.best);
-            let value = self.search_moves(board, key, node, moves, hint, sharing);
+            let value = self.search_moves(board, key, node, moves, entry, sharing);
             if sharing { self.leave_shared(value) } else { value }
         };
         self.moves.truncate(start);
@@ -225,14 +231,18 @@ impl<'a, G: Strategy, C: Cpu> Tree<'a, G, C> {
         key: Key,
         mut node: Node,
         moves: Moves,
-        hint: u16,
+        entry: Option<Entry>,
         sharing: bool,
     ) -> Value {
-        let asked = node;
+        let (asked, hint) = (node, entry.map_or(0, |entry| entry.best));
         let hinted = self.moves[moves.clone()].iter().position(|&mv| G::move_code(mv) == hint);
         self.moves.swap(moves.start, moves.start + hinted.unwrap_or(0));
         // The hinted move often refutes the node, so the others are ranked only once it has not.
         let ranked = moves.start + usize::from(hinted.is_some());
+        let mut extension = match entry.filter(|_| hinted.is_some()) {
+            Some(entry) => board.extension(self, node, moves.clone(), entry),
+            None => 0,
+        };
 
         let (mut best, mut best_code) = (-INFINITY, 0);
         for index in moves.clone() {
@@ -252,8 +262,12 @@ impl<'a, G: Strategy, C: Cpu> Tree<'a, G, C> {
             }
             let mv = self.moves[index];
             let next = board.play(self.cpu, mv);
-            let depth = node.depth - G::cost(self, mv, moves.len());
-            let reduction = (earlier > 0).then(|| board.reduction(node, mv, earlier));
+            let depth =
+                node.depth - G::cost(self, mv, moves.len()) + std::mem::take(&mut extension);
+            let reduction = match earlier {
+                0 => None,
+                _ => Some(board.reduction(self, node, mv, earlier)),
+            };
 
             let mark = (sharing && earlier > 0).then(|| next.key());
             mark.inspect(|&key| self.team.mark(key));

@@ -1,7 +1,9 @@
 //! Othello evaluation.
 
 mod classic;
+pub(crate) mod network;
 mod patterns;
+pub(crate) mod weights;
 
 pub(crate) use patterns::Patterns;
 
@@ -10,7 +12,7 @@ use crate::cpu::Cpu;
 use crate::game::othello::{final_margin, mobility};
 
 /// What an output of 1 from the network stands for.
-pub(crate) const NETWORK_UNIT: Value = 8 * PIECE;
+pub const NETWORK_UNIT: Value = 8 * PIECE;
 
 /// An estimate stays short of a wipe-out, so that only a finished game scores one.
 #[inline(always)]
@@ -29,7 +31,7 @@ pub(crate) fn evaluate<const N: u8>(
             position.with_inputs(
                 moves,
                 #[inline(always)]
-                |inputs| weights.network().evaluate(cpu, inputs, NETWORK_UNIT),
+                |inputs| weights.othello().network.evaluate(cpu, inputs, NETWORK_UNIT),
             )
         }
         Evaluator::Classic => classic::evaluate::<N>(cpu, own, other),

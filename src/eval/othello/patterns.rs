@@ -4,7 +4,7 @@
 //! The patterns are given for the corner a1. The other three groups are their rotations, and share
 //! their tables.
 
-use crate::eval::network::{GROUPS, Inputs};
+use super::network::{GROUPS, Inputs};
 use crate::game::Bits;
 
 pub(crate) const PATTERNS: usize = 12;

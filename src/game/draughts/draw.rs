@@ -101,7 +101,7 @@ pub(super) struct Change {
 
 impl<B: Bits> State<B> {
     #[inline(always)]
-    pub(super) fn both_have_kings(&self) -> bool {
+    pub fn both_have_kings(&self) -> bool {
         (self.own & self.kings).any() && (self.other & self.kings).any()
     }
 

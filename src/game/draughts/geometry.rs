@@ -131,6 +131,14 @@ impl Geometry {
         Square { file: (column % stride) as u8, rank: (column / stride) as u8 }
     }
 
+    /// The number of a bit's square, counted from 0 rank by rank, from White's playing corner.
+    pub const fn place(&self, bit: u8) -> u8 {
+        let Square { file, rank } = self.square(bit);
+        let file =
+            if matches!(self.pattern, Pattern::Mirrored) { self.width - 1 - file } else { file };
+        rank * self.squares_per_rank() + file / self.spacing().1 as u8
+    }
+
     /// The playing squares from the first to the last file and rank given, both included.
     pub const fn area(&self, files: (u8, u8), ranks: (u8, u8)) -> u128 {
         let mut bits = 0;

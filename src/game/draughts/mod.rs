@@ -10,6 +10,7 @@ mod notation;
 mod retract;
 mod spec;
 mod state;
+mod threats;
 mod variants;
 
 pub(crate) use board::{Board, Move};

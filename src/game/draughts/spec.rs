@@ -25,6 +25,13 @@ pub(crate) struct Spec {
     pub notation: Notation,
 }
 
+impl Spec {
+    /// How many men each side starts with.
+    pub const fn men_at_start(&self) -> u8 {
+        (self.home_ranks.1 - self.home_ranks.0 + 1) * self.geometry.squares_per_rank()
+    }
+}
+
 /// How pieces move and capture.
 #[derive(Debug)]
 pub(crate) struct Rules {

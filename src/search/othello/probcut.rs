@@ -21,7 +21,7 @@ pub(super) fn cutoff<C: Cpu, const N: u8>(
     node: Node,
 ) -> Option<Value> {
     let Evaluator::Trained(weights) = tree.eval else { return None };
-    let spread = weights.spread(board.empties(), node.depth);
+    let spread = weights.othello().spread(board.empties(), node.depth);
     let standing_margin = node.confidence.margin(spread.of_evaluation)?;
     let probe_margin = node.confidence.margin(spread.of_probe)?;
 

@@ -91,7 +91,7 @@ impl<C: Cpu> Shallow<'_, C> {
         let standing = self.evaluate(position);
         if let Evaluator::Trained(weights) = self.eval
             && let Some(margin) =
-                self.confidence.margin(weights.spread(empties, DEPTH).of_evaluation)
+                self.confidence.margin(weights.othello().spread(empties, DEPTH).of_evaluation)
         {
             if standing - margin >= beta {
                 return standing - margin;

@@ -5,11 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use damello::GameKind;
 
-use crate::{calibrate, fit, play};
+use crate::othello::calibrate;
+use crate::{fit, play};
 
-/// Each generation plays this many times the games of the one before, since better labels deserve
-/// more of the time.
-const GROWTH: f64 = 1.4;
 /// How many generations' games each fitting uses.
 const WINDOW: u32 = 5;
 
@@ -22,7 +20,7 @@ pub struct Args {
     /// Where the games and the weights of each generation go
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// The weights of the first player [default: none, but the classic evaluation]
+    /// The weights of the first player, which in draughts may be another variant's [default: none, but the classic evaluation]
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
     #[arg(long, value_name = "N", default_value_t = 10)]
@@ -30,10 +28,19 @@ pub struct Args {
     /// The games of the first generation
     #[arg(long, value_name = "N", default_value_t = 20_000)]
     games: u64,
+    /// Each generation plays this many times the games of the one before
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.4)]
+    growth: f64,
+    /// Passes over the games in each fitting
+    #[arg(long, value_name = "N", default_value_t = fit::EPOCHS)]
+    epochs: usize,
+    /// The share of a position's target that comes from the rest of its game
+    #[arg(long, default_value_t = fit::LAMBDA)]
+    lambda: f32,
     /// The depth of each search
     #[arg(long, value_name = "PLIES", default_value_t = 4)]
     depth: u8,
-    /// Positions with this many empties or fewer are solved
+    /// Othello positions with this many empties or fewer are solved
     #[arg(long, value_name = "EMPTIES", default_value_t = 13)]
     solve: u32,
     #[arg(long, default_value_t = 1)]
@@ -41,15 +48,18 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let Args { game, depth, solve, .. } = *args;
+    let Args { game, depth, solve, epochs, .. } = *args;
     let games_of = |generation: u32| args.out.join(format!("games-{generation}"));
     let mut weights = args.weights.clone();
     for generation in 1..=args.generations {
-        let fitted = args.out.join(format!("fitted-{generation}.weights"));
         let finished = args.out.join(format!("generation-{generation}.weights"));
+        let fitted = match game.is_othello() {
+            true => args.out.join(format!("fitted-{generation}.weights")),
+            false => finished.clone(),
+        };
         let seed = args.seed * 1000 + u64::from(generation);
         if !finished.exists() {
-            let games = (args.games as f64 * GROWTH.powi(generation as i32 - 1)) as u64;
+            let games = (args.games as f64 * args.growth.powi(generation as i32 - 1)) as u64;
             println!("generation {generation}: {games} games");
             let out = games_of(generation);
             play::run(&play::Args {
@@ -64,28 +74,22 @@ pub fn run(args: &Args) -> Result<()> {
 
             if !fitted.exists() {
                 let window = generation.saturating_sub(WINDOW) + 1..=generation;
-                // The scores of the classic evaluation are not in discs, so results count instead.
-                let lambda = if weights.is_some() { fit::LAMBDA } else { 0.97 };
+                // The scores of the classic evaluation have another scale, so results count instead.
+                let lambda = if weights.is_some() { args.lambda } else { 0.97 };
                 let (games, out) = (window.map(games_of).collect(), fitted.clone());
-                fit::run(&fit::Args {
-                    game,
-                    games,
-                    out,
-                    weights,
-                    epochs: fit::EPOCHS,
-                    lambda,
+                fit::run(&fit::Args { game, games, out, weights, epochs, lambda, seed })?;
+            }
+            if game.is_othello() {
+                calibrate::run(&calibrate::Args {
+                    games: games_of(generation),
+                    weights: fitted,
+                    out: finished.clone(),
+                    positions: (games as usize / 100).clamp(100, calibrate::POSITIONS),
+                    depth: calibrate::DEPTH,
+                    solve: calibrate::SOLVE,
                     seed,
                 })?;
             }
-            calibrate::run(&calibrate::Args {
-                games: games_of(generation),
-                weights: fitted,
-                out: finished.clone(),
-                positions: (games as usize / 100).clamp(100, calibrate::POSITIONS),
-                depth: calibrate::DEPTH,
-                solve: calibrate::SOLVE,
-                seed,
-            })?;
         }
         weights = Some(finished);
     }

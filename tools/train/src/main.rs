@@ -1,17 +1,20 @@
 //! Learns Damello's evaluation from its own self-play. `docs/training.md` describes the method.
 
-mod calibrate;
+mod adam;
+mod draughts;
 mod files;
 mod fit;
 mod generations;
-mod model;
-mod optimiser;
+mod learner;
+mod othello;
 mod play;
 mod progress;
 mod samples;
 mod shard;
+mod vector;
 
 use clap::Parser;
+use othello::calibrate;
 
 /// Learns Damello's evaluation from its own self-play
 ///

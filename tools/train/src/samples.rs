@@ -3,67 +3,74 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use damello::training::{Compact, network_unit};
 use damello::{GameKind, Position};
 use rayon::prelude::*;
 
+use crate::learner::{Learner, Sample};
 use crate::shard::{self, Ply};
 
 /// One file in so many is held out of the fitting.
 const HOLD_OUT: usize = 50;
 
-#[derive(Clone, Copy)]
-pub struct Sample {
-    pub position: Compact,
-    /// In the unit of the network's output.
-    pub target: f32,
-}
-
-pub struct Samples {
-    pub training: Vec<Sample>,
+pub struct Samples<L: Learner> {
+    pub training: Vec<Sample<L::Example>>,
     /// From the last directory alone, which has the best labels.
-    pub held_out: Vec<Sample>,
+    pub held_out: Vec<Sample<Position>>,
+    /// As many of its files that are not held out.
+    pub seen: Vec<Sample<Position>>,
 }
 
-impl Samples {
+impl<L: Learner> Samples<L> {
     pub fn load(game: GameKind, directories: &[PathBuf], lambda: f32) -> Result<Self> {
-        let mut samples = Self { training: Vec::new(), held_out: Vec::new() };
+        let (mut training, mut paths) = (Vec::new(), Vec::new());
         for directory in directories {
-            let paths = shard::list(directory)?;
+            paths = shard::list(directory)?;
             ensure!(paths.len() > 1, "{} holds too few games", directory.display());
-            let files = paths.par_iter().map(|path| of_file(game, path, lambda));
-            samples.held_out.clear();
-            for (index, file) in files.collect::<Result<Vec<_>>>()?.into_iter().enumerate() {
-                let held = index % HOLD_OUT == 0;
-                if held { &mut samples.held_out } else { &mut samples.training }.extend(file);
+            for files in paths.chunks(HOLD_OUT) {
+                training.extend(of_files::<L, _>(game, &files[1..], lambda, L::example)?);
             }
         }
-        Ok(samples)
+        let measured = |first: usize| {
+            let files: Vec<_> = paths.iter().skip(first).step_by(HOLD_OUT).cloned().collect();
+            of_files::<L, _>(game, &files, lambda, |position| {
+                L::example(position).map(|_| *position)
+            })
+        };
+        Ok(Self { training, held_out: measured(0)?, seen: measured(1)? })
     }
 }
 
-fn of_file(game: GameKind, path: &Path, lambda: f32) -> Result<Vec<Sample>> {
-    let unit = network_unit(game) as f32;
-    let sample =
-        |(position, target)| Sample { position: Compact::new(position), target: target / unit };
-    Ok(shard::read(path, game)?
-        .iter()
-        .flat_map(|plies| targets(plies, lambda))
-        .map(sample)
-        .collect())
+fn of_files<L: Learner, E: Send>(
+    game: GameKind,
+    paths: &[PathBuf],
+    lambda: f32,
+    example: fn(&Position) -> Option<E>,
+) -> Result<Vec<Sample<E>>> {
+    let of_file = |path: &Path| {
+        let sample = |(position, target)| Some(Sample { example: example(position)?, target });
+        let games = shard::read(path, game)?;
+        let targets = games.iter().flat_map(|plies| targets(plies, lambda, L::worth));
+        Ok(targets.filter_map(sample).collect())
+    };
+    let files = paths.par_iter().map(|path| of_file(path)).collect::<Result<Vec<Vec<_>>>>()?;
+    Ok(files.into_iter().flatten().collect())
 }
 
-/// The scored positions of a game, last first, each with its TD(lambda) return: its own score
-/// mixed with the target of the next position, as long as the best move led there.
-fn targets(plies: &[(Position, Ply)], lambda: f32) -> impl Iterator<Item = (&Position, f32)> {
+/// The scored positions of a game, last first, each with its TD(lambda) return: the worth of its
+/// own score mixed with the target of the next position, as long as the best move led there.
+fn targets(
+    plies: &[(Position, Ply)],
+    lambda: f32,
+    worth: fn(f32) -> f32,
+) -> impl Iterator<Item = (&Position, f32)> {
     let mut next: Option<f32> = None;
     plies.iter().rev().filter_map(move |(position, ply)| {
-        let score = f32::from(ply.score);
-        let target = match next.filter(|_| ply.is(Ply::BEST) && !ply.is(Ply::EXACT)) {
-            Some(next) => score + lambda * (-next - score),
-            None => score,
+        let own = worth(ply.score.into());
+        let later = next.filter(|_| ply.is(Ply::BEST) && !ply.is(Ply::EXACT)).map(|next| -next);
+        next = match ply.is(Ply::SCORED) {
+            true => Some(later.map_or(own, |later| own + lambda * (later - own))),
+            false => later,
         };
-        next = ply.is(Ply::SCORED).then_some(target);
         Some((position, next?))
     })
 }
@@ -72,12 +79,22 @@ fn targets(plies: &[(Position, Ply)], lambda: f32) -> impl Iterator<Item = (&Pos
 mod tests {
     use super::*;
 
+    fn found(plies: &[(i16, u8)]) -> Vec<f32> {
+        let ply = |&(score, flags)| (GameKind::Othello.start(), Ply { score, choice: 0, flags });
+        let plies: Vec<_> = plies.iter().map(ply).collect();
+        targets(&plies, 0.5, |score| score).map(|(_, target)| target).collect()
+    }
+
     #[test]
     fn a_target_looks_ahead_only_along_best_moves() {
         let (best, exact) = (Ply::SCORED | Ply::BEST, Ply::SCORED | Ply::BEST | Ply::EXACT);
-        let plies = [(0, 0), (100, Ply::SCORED), (40, best), (0, best), (400, exact), (900, exact)]
-            .map(|(score, flags)| (GameKind::Othello.start(), Ply { score, choice: 0, flags }));
-        let found: Vec<f32> = targets(&plies, 0.5).map(|(_, target)| target).collect();
-        assert_eq!(found, [900.0, 400.0, -200.0, 120.0, 100.0]);
+        let plies = [(0, 0), (100, Ply::SCORED), (40, best), (0, best), (400, exact), (900, exact)];
+        assert_eq!(found(&plies), [900.0, 400.0, -200.0, 120.0, 100.0]);
+    }
+
+    #[test]
+    fn a_target_passes_through_a_forced_move() {
+        let plies = [(20, Ply::SCORED | Ply::BEST), (0, Ply::BEST), (60, Ply::SCORED)];
+        assert_eq!(found(&plies), [60.0, -60.0, 40.0]);
     }
 }

@@ -28,7 +28,7 @@ pub struct Ply {
 impl Ply {
     /// The position was searched, and has a score.
     pub const SCORED: u8 = 1;
-    /// The move is the one that the search found best.
+    /// The move is the one that the search found best, or a forced capture.
     pub const BEST: u8 = 2;
     /// The score is the proven value.
     pub const EXACT: u8 = 4;

@@ -1,4 +1,4 @@
-//! The small network behind `Eval=trained`, in integer arithmetic.
+//! The small network behind `Eval=trained` in Othello, in integer arithmetic.
 //!
 //! Each pattern on the board selects a row of weights. The patterns of one region of the board
 //! form a group, whose rows are summed, so the patterns of a region can interact. The groups are

@@ -5,9 +5,11 @@
 
 use bytemuck::Zeroable;
 use damello::cpu::prefetch;
-use damello::training::{GROUPS, Selection, WIDTH};
+use damello::training::othello::{GROUPS, Selection, WIDTH};
 
-use crate::model::{HEAD_LIMIT, Head, Model, ROW_LIMIT, Vector, add_scaled, dot};
+use super::model::{HEAD_LIMIT, Head, Model, ROW_LIMIT, Vector};
+use crate::adam::Adam;
+use crate::vector::{add_scaled, dot};
 
 const ROW_RATE: f32 = 0.25;
 /// What a row counts as having seen at the start, which keeps its first steps small.
@@ -26,20 +28,20 @@ pub struct Optimiser {
     heads: Vec<HeadState>,
 }
 
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone)]
 struct HeadState {
     gradient: Head,
-    mean: Head,
-    square: Head,
+    adam: Adam,
     samples: u32,
-    steps: i32,
 }
 
 impl Optimiser {
     pub fn new(model: Model) -> Self {
+        let mut gradient = Head::zeroed();
+        let adam = Adam::new(gradient.weights().len(), 1e-8, HEAD_LIMIT);
         Self {
             experience: vec![PRIOR_EXPERIENCE; model.rows.len()],
-            heads: vec![HeadState::zeroed(); model.heads.len()],
+            heads: vec![HeadState { gradient, adam, samples: 0 }; model.heads.len()],
             model,
         }
     }
@@ -59,7 +61,9 @@ impl Optimiser {
         let groups = self.model.backward(selection.phase, &seen, error, &mut head.gradient);
         head.samples += 1;
         if head.samples == HEAD_BATCH {
-            head.step(&mut self.model.heads[selection.phase], HEAD_RATE * pace);
+            let weights = self.model.heads[selection.phase].weights();
+            head.adam.step(weights, head.gradient.weights(), HEAD_RATE * pace);
+            head.samples = 0;
         }
 
         let (mut common, rate) = ([0.0; WIDTH], ROW_RATE * pace);
@@ -88,26 +92,5 @@ impl Optimiser {
         for row in &mut self.model.rows {
             row.0 = row.0.map(|weight| weight.clamp(-ROW_LIMIT, ROW_LIMIT));
         }
-    }
-}
-
-impl HeadState {
-    fn step(&mut self, head: &mut Head, rate: f32) {
-        const MEAN_DECAY: f32 = 0.9;
-        const SQUARE_DECAY: f32 = 0.995;
-        self.steps += 1;
-        let rate = rate * (1.0 - SQUARE_DECAY.powi(self.steps)).sqrt()
-            / (1.0 - MEAN_DECAY.powi(self.steps));
-        let moments = self.mean.weights().iter_mut().zip(self.square.weights());
-        for ((weight, gradient), (mean, square)) in
-            head.weights().iter_mut().zip(self.gradient.weights()).zip(moments)
-        {
-            // The small addends keep the moments of a dead neuron from becoming subnormal.
-            *mean = MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * *gradient + 1e-20;
-            *square = SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * *gradient * *gradient + 1e-8;
-            *weight = (*weight - rate * *mean / square.sqrt()).clamp(-HEAD_LIMIT, HEAD_LIMIT);
-            *gradient = 0.0;
-        }
-        self.samples = 0;
     }
 }

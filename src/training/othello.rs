@@ -1,17 +1,13 @@
-//! What the training pipeline in `tools/train` needs beyond the public API.
+//! The Othello network, and positions as it sees them.
 
 use crate::cpu::{Cpu, with_cpu};
-pub use crate::eval::network::{GROUPS, HEAD_SCALE, Head, Network, ROW_SCALE, Row, WIDTH};
-use crate::eval::othello::{NETWORK_UNIT, Patterns};
-pub use crate::eval::weights::{Shape, Spread};
+pub use crate::eval::othello::NETWORK_UNIT;
+use crate::eval::othello::Patterns;
+pub use crate::eval::othello::network::{GROUPS, HEAD_SCALE, Head, Network, ROW_SCALE, Row, WIDTH};
+pub use crate::eval::othello::weights::{OthelloWeights, Shape, Spread};
 use crate::game::othello::{Board8, mobility};
 use crate::game::{Game, GameKind, Position};
 pub use crate::search::probe_depth;
-
-/// The hundredths of a piece that an output of 1 from a game's network stands for.
-pub fn network_unit(_: GameKind) -> i32 {
-    NETWORK_UNIT
-}
 
 /// As much of a position as its network sees, small enough to hold many millions.
 #[derive(Clone, Copy, Debug)]

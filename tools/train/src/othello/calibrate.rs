@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use damello::training::{Spread, probe_depth};
+use damello::training::othello::{OthelloWeights, Spread, probe_depth};
 use damello::{Limits, Observer, Options, Position, Report, Searcher, Weights};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
@@ -27,7 +27,7 @@ const FILES: usize = 40;
 const BALANCE: i16 = 2400;
 const TERMS: usize = 6;
 
-/// Fits the errors that Multi-ProbCut works with
+/// Fits the errors that Othello's Multi-ProbCut works with
 #[derive(clap::Args)]
 pub struct Args {
     /// A directory of games to draw positions from
@@ -77,6 +77,7 @@ impl Prediction {
 
 pub fn run(args: &Args) -> Result<()> {
     let weights = Arc::new(files::open_weights(&args.weights)?);
+    ensure!(weights.game().is_othello(), "only Othello has errors to calibrate");
     let mut pool = Vec::new();
     for path in shard::list(&args.games)?.iter().take(FILES) {
         let plies = shard::read(path, weights.game())?.into_iter().flatten();
@@ -107,7 +108,7 @@ pub fn run(args: &Args) -> Result<()> {
     let error = |prediction: Prediction| {
         standard_error(&coefficients[usize::from(prediction.solves())], &prediction.terms()) as u16
     };
-    let phases = weights.network().heads().len() as i32;
+    let phases = weights.othello().network.heads().len() as i32;
     let spread = |empties: i32, depth: i32| {
         let (empties, deep) = (empties.max(1), depth.clamp(1, empties.max(1)));
         Spread {
@@ -121,7 +122,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let spreads =
         (0..phases * phases).map(|index| spread(index / phases, index % phases)).collect();
-    let calibrated = Weights::new(weights.game(), weights.network().clone(), spreads);
+    let network = weights.othello().network.clone();
+    let calibrated = Weights::of_othello(weights.game(), OthelloWeights { network, spreads });
     files::write(&args.out, |file| calibrated.write(file))
 }
 

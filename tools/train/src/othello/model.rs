@@ -1,9 +1,13 @@
-//! The network in floating point: its value, its gradient, and its integer form.
+//! The Othello network in floating point: its value, its gradient, and its integer form.
 
 use bytemuck::{Pod, Zeroable};
-use damello::training::{self, GROUPS, HEAD_SCALE, Network, ROW_SCALE, Selection, Shape, WIDTH};
+use damello::training::othello::{
+    self as integer, GROUPS, HEAD_SCALE, Network, ROW_SCALE, Selection, Shape, WIDTH,
+};
 use rand::RngExt;
 use rand::rngs::StdRng;
+
+use crate::vector::{add_scaled, dot};
 
 pub type Vector = [f32; WIDTH];
 
@@ -19,7 +23,7 @@ const HEAD: f32 = HEAD_SCALE as f32;
 #[repr(align(64))]
 pub struct Row(pub Vector);
 
-/// See [`training::Head`].
+/// See [`integer::Head`].
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Head {
@@ -47,21 +51,6 @@ pub struct Activations {
     groups: [Vector; GROUPS],
     pooled: [Vector; 2],
     hidden: Vector,
-}
-
-#[inline(always)]
-pub fn add_scaled(sum: &mut Vector, factor: f32, vector: &Vector) {
-    for lane in 0..WIDTH {
-        sum[lane] += factor * vector[lane];
-    }
-}
-
-/// Sums by halves, an order that compiles to vector instructions.
-#[inline(always)]
-pub fn dot(a: &Vector, b: &Vector) -> f32 {
-    let eight: [f32; 8] = std::array::from_fn(|lane| a[lane] * b[lane] + a[lane + 8] * b[lane + 8]);
-    let four: [f32; 4] = std::array::from_fn(|lane| eight[lane] + eight[lane + 4]);
-    (four[0] + four[2]) + (four[1] + four[3])
 }
 
 #[inline(always)]
@@ -137,9 +126,9 @@ impl Model {
     }
 
     pub fn quantised(&self) -> Network {
-        let row = |row: &Row| training::Row(row.0.map(|weight| (weight * ROW).round() as i8));
+        let row = |row: &Row| integer::Row(row.0.map(|weight| (weight * ROW).round() as i8));
         let short = |weight: f32| (weight * HEAD).round() as i16;
-        let head = |head: &Head| training::Head {
+        let head = |head: &Head| integer::Head {
             hidden: std::array::from_fn(|pair| {
                 std::array::from_fn(|neuron| {
                     [0, 1].map(|i| short(head.hidden[2 * pair + i][neuron]))
@@ -156,8 +145,8 @@ impl Model {
 
 impl From<&Network> for Model {
     fn from(network: &Network) -> Self {
-        let row = |row: &training::Row| Row(row.0.map(|weight| f32::from(weight) / ROW));
-        let head = |head: &training::Head| Head {
+        let row = |row: &integer::Row| Row(row.0.map(|weight| f32::from(weight) / ROW));
+        let head = |head: &integer::Head| Head {
             hidden: std::array::from_fn(|input| {
                 head.hidden[input / 2].map(|pair| f32::from(pair[input % 2]) / HEAD)
             }),

@@ -1,7 +1,8 @@
-//! Draughts evaluation, for any variant.
+//! A few hand-set terms: material, advancement, the centre and the back rank.
 
-use super::{Evaluator, PIECE, Value};
-use crate::game::draughts::{Board, Goal, Spec, Variant};
+use super::count;
+use crate::eval::{PIECE, Value};
+use crate::game::draughts::{Board, Spec, Variant};
 use crate::game::{Bits, Side};
 
 const SHORT_KING: Value = 135;
@@ -12,21 +13,9 @@ const FURTHER_FLYING_KING: Value = 220;
 const BACK_RANK: Value = 9;
 const CENTRAL_MAN: Value = 4;
 const CENTRAL_KING: Value = 8;
-/// No estimate goes beyond this, which leaves the range above it to proven wins.
-const LIMIT: Value = 80 * PIECE;
 
 #[inline(always)]
-pub(crate) fn evaluate<V: Variant>(eval: Evaluator, board: &Board<V>) -> Value {
-    let value = match eval {
-        Evaluator::Material => PIECE * (count(board.own) - count(board.other)),
-        Evaluator::Classic | Evaluator::Trained(_) => classic(board),
-    };
-    let value = value.clamp(-LIMIT, LIMIT);
-    if const { matches!(V::SPEC.rules.goal, Goal::NoMove) } { -value } else { value }
-}
-
-#[inline(always)]
-fn classic<V: Variant>(board: &Board<V>) -> Value {
+pub(super) fn evaluate<V: Variant>(board: &Board<V>) -> Value {
     let (white, black) = (board.of(Side::White), board.of(Side::Black));
     let lead = material::<V>(white, board.kings) - material::<V>(black, board.kings);
     // A lead counts for more as the board empties, so the side that is ahead seeks exchanges.
@@ -93,9 +82,4 @@ impl Zones {
         let centre = geometry.area((2, width - 3), (2, height - 3));
         Self { back_rank: geometry.rank(side, 0), centre, advancement }
     }
-}
-
-#[inline(always)]
-fn count(pieces: impl Bits) -> Value {
-    pieces.count() as Value
 }

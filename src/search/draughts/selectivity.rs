@@ -1,0 +1,151 @@
+//! Which draughts lines are searched less deep than the rest, and which deeper.
+//!
+//! Margins are in hundredths of a man. None of this can make a false proof: a node that is cut off
+//! gets an estimate, and a win is only ever backed up from searched moves.
+
+use super::{history, quiescence, standing};
+use crate::cpu::Cpu;
+use crate::eval::{PIECE, Value};
+use crate::game::draughts::{Board, Move, Variant};
+use crate::game::{Bits, Game};
+use crate::search::strategy::{Moves, Strategy};
+use crate::search::table::Entry;
+use crate::search::tree::{Node, Tree};
+
+/// A window beyond this asks about a decided game, of which the evaluation says little.
+const DECIDED: Value = 20 * PIECE;
+
+/// Up to this depth, an evaluation that is above the window by a margin settles a node.
+const STANDING_DEPTH: i32 = 3;
+const STANDING_MARGIN: Value = 0;
+const STANDING_MARGIN_PER_PLY: Value = 25;
+
+/// Up to this depth, only sacrifices are tried if the evaluation is below the window by a margin.
+const RAZOR_DEPTH: i32 = 1;
+const RAZOR_MARGIN_PER_PLY: Value = 50;
+
+/// From this depth on, a shallower search that is above the window by a margin settles a node.
+const PROBE_DEPTH: i32 = 3;
+const PROBE_PERCENT: i32 = 40;
+const PROBE_MARGIN: Value = 10;
+const PROBE_MARGIN_PER_PLY: Value = 5;
+
+/// From this depth on, a move that is better than all others by a margin gets one ply more.
+const SINGULAR_DEPTH: i32 = 8;
+const SINGULAR_MARGIN: Value = 30;
+const SINGULAR_ALL: i32 = 0;
+
+/// Reductions are in 64ths of a ply.
+const REDUCTION_DEPTH: i32 = 2;
+const REDUCTION: i32 = 40;
+const REDUCTION_GROWTH: i32 = 28;
+const OPEN_RELIEF: i32 = 64;
+const HISTORY_RELIEF: i32 = 96;
+const BAIT_RELIEF: i32 = 0;
+
+#[inline(always)]
+fn may_cut(node: Node) -> bool {
+    !node.is_open() && node.beta.abs() < DECIDED
+}
+
+/// Settles a node near the horizon, which has no capture, by its evaluation, if that is far from the window.
+#[inline(always)]
+pub(super) fn by_evaluation<V: Variant, C: Cpu>(
+    tree: &mut Tree<Board<V>, C>,
+    board: &Board<V>,
+    node: Node,
+) -> Option<Value> {
+    let applies = may_cut(node) && node.depth <= STANDING_DEPTH && !tree.minimax;
+    if !applies || !board.has_quiet_move() {
+        return None;
+    }
+    tree.table.prefetch(board.key());
+    let value = standing(tree, board);
+    let margin = STANDING_MARGIN + STANDING_MARGIN_PER_PLY * node.depth;
+    if value - margin >= node.beta && !board.is_threatened() {
+        return Some(value - margin);
+    }
+    let margin = RAZOR_MARGIN_PER_PLY * node.depth;
+    if node.depth <= RAZOR_DEPTH && value + margin <= node.alpha {
+        return Some(quiescence::search_moves(tree, board, node, Some(value + margin)));
+    }
+    None
+}
+
+/// ProbCut, upwards only: a side that is behind may be in the middle of a combination.
+#[inline(always)]
+pub(super) fn by_probe<V: Variant, C: Cpu>(
+    tree: &mut Tree<Board<V>, C>,
+    board: &Board<V>,
+    node: Node,
+) -> Option<Value> {
+    if !may_cut(node) || node.depth < PROBE_DEPTH || tree.minimax {
+        return None;
+    }
+    let margin = PROBE_MARGIN + PROBE_MARGIN_PER_PLY * node.depth;
+    let probe =
+        Node { alpha: node.alpha + margin, depth: node.depth * PROBE_PERCENT / 100, ..node };
+    match tree.search(board, probe.scout()) {
+        value if value <= probe.alpha => None,
+        value if value >= DECIDED => Some(value),
+        value => Some(value - margin),
+    }
+}
+
+/// Whether the move that the table suggests, which comes first, is the only good one.
+#[inline(always)]
+pub(super) fn is_singular<V: Variant, C: Cpu>(
+    tree: &mut Tree<Board<V>, C>,
+    board: &Board<V>,
+    node: Node,
+    moves: Moves,
+    entry: Entry,
+) -> bool {
+    let (lower, _) = entry.bounds();
+    let trusted = entry.depth() + 3 >= node.depth && lower.abs() < DECIDED;
+    // Without a bound on their number, extensions could follow each other for ever.
+    let affordable = node.ply < 2 * tree.root_depth as usize;
+    if node.depth < SINGULAR_DEPTH
+        || !(node.is_open() || SINGULAR_ALL == 1)
+        || !trusted
+        || !affordable
+        || moves.len() < 2
+    {
+        return false;
+    }
+    let test = Node { alpha: lower - SINGULAR_MARGIN, ..node }.scout();
+    for index in moves.clone().skip(1) {
+        let mv = tree.moves[index];
+        let depth = node.depth / 2 - Board::cost(tree, mv, moves.len());
+        if -tree.search(&board.play(tree.cpu, mv), test.child(depth)) > test.alpha {
+            return false;
+        }
+    }
+    true
+}
+
+/// The natural logarithm in eighths, from 1 up.
+const LOGARITHMS: [i32; 32] = [
+    0, 0, 6, 9, 11, 13, 14, 16, 17, 18, 18, 19, 20, 21, 21, 22, 22, 23, 23, 24, 24, 24, 25, 25, 25,
+    26, 26, 26, 27, 27, 27, 27,
+];
+
+/// A quiet move is reduced by more the later it comes, and the worse its history.
+#[inline(always)]
+pub(super) fn reduction<V: Variant, C: Cpu>(
+    tree: &Tree<Board<V>, C>,
+    board: &Board<V>,
+    node: Node,
+    mv: Move<V::Bits>,
+    earlier: usize,
+) -> i32 {
+    if node.depth < REDUCTION_DEPTH || mv.captured.any() || mv.crowns {
+        return 0;
+    }
+    let logarithm = |number: usize| LOGARITHMS[number.min(LOGARITHMS.len() - 1)];
+    let lateness = logarithm(node.depth as usize) * logarithm(earlier + 1);
+    let relief = OPEN_RELIEF * i32::from(node.is_open())
+        + HISTORY_RELIEF * tree.memory.draughts.history.get(board, &mv) / history::LIMIT
+        + if BAIT_RELIEF != 0 && board.play(tree.cpu, mv).can_capture() { BAIT_RELIEF } else { 0 };
+    ((REDUCTION + REDUCTION_GROWTH * lateness / 64 - relief) / 64).clamp(0, node.depth - 1)
+}
