@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod book;
 mod engine;
 mod eval;
 mod game;
@@ -33,10 +34,13 @@ pub mod protocol;
 #[doc(hidden)]
 pub mod record;
 #[doc(hidden)]
+pub mod storage;
+#[doc(hidden)]
 pub mod tablebase;
 #[doc(hidden)]
 pub mod training;
 
+pub use book::{Book, BookError, MAX_BOOK_VARIETY};
 pub use engine::{Command, Engine, Event, Setting, SettingError, Settings, StartError};
 pub use eval::{Eval, Weights, WeightsError};
 pub use game::{

@@ -46,7 +46,7 @@ impl Pool {
     /// Does each job on a cleared searcher, and hands the results to `sink` in the order of the
     /// jobs, each as soon as it is due. The first error from `sink` ends the work.
     pub fn run<J, R, E>(
-        self,
+        &mut self,
         jobs: impl Iterator<Item = J> + Send + 'static,
         work: impl Fn(J, &mut Searcher, &mut Watch) -> R + Sync,
         on_progress: impl Fn(&Report) + Sync,
@@ -68,7 +68,7 @@ impl Pool {
         let (open, closed) = bounded::<()>(0);
         thread::scope(|scope| {
             let _open = open;
-            for mut searcher in self.0 {
+            for searcher in &mut self.0 {
                 let mut watch = Watch { abandoned: &abandoned, on_progress: &on_progress };
                 let (job_queue, closed, work) = (job_queue.clone(), &closed, &work);
                 thread::Builder::new().spawn_scoped(scope, move || {
@@ -77,7 +77,7 @@ impl Pool {
                         recv(closed) -> _ => None,
                     } {
                         searcher.clear();
-                        let _ = reply.send(work(job, &mut searcher, &mut watch));
+                        let _ = reply.send(work(job, searcher, &mut watch));
                     }
                 })?;
             }

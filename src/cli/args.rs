@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::Context;
 use clap::value_parser;
 use damello::{
-    GameKind, History, Limits, MAX_DEPTH, Options, Position, Setting, SettingError, Settings,
+    GameKind, History, Limits, MAX_DEPTH, Options, OutOfMemory, Position, Searcher, Setting,
+    SettingError, Settings,
 };
 
 #[derive(clap::Args)]
@@ -24,7 +25,14 @@ pub struct PositionArgs {
 
 impl PositionArgs {
     pub fn history(&self) -> anyhow::Result<History> {
-        let game = self.game.unwrap_or_default();
+        self.history_of(self.game.unwrap_or_default())
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.game.is_some() || self.fen.is_some() || self.moves.is_some()
+    }
+
+    pub fn history_of(&self, game: GameKind) -> anyhow::Result<History> {
         let mut history = History::new(match &self.fen {
             Some(fen) => {
                 Position::from_fen(game, fen).with_context(|| format!("bad {game} position"))?
@@ -62,6 +70,16 @@ pub struct OptionArgs {
     /// From 0, which a beginner can beat, to 20 [default: 20]
     #[arg(long, value_name = "N", value_parser = option("Skill"))]
     skill: Option<Setting>,
+    /// Play from the opening book; analysis never does [default: true]
+    #[arg(long, value_name = "BOOL", value_parser = option("OwnBook"))]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    own_book: Option<Setting>,
+    /// From 0, the book's best move, to 100, any that gives up little [default: 0]
+    #[arg(long, value_name = "N", value_parser = option("BookVariety"))]
+    book_variety: Option<Setting>,
+    /// A book to use in place of the embedded one
+    #[arg(long, value_name = "FILE", value_parser = option("BookFile"))]
+    book_file: Option<Setting>,
     /// Directory of the endgame databases, or none [default: where `tablebase build` puts them]
     #[arg(long, value_name = "DIR", value_parser = option("TablebasePath"))]
     tablebase_path: Option<Setting>,
@@ -76,30 +94,57 @@ fn option(name: &'static str) -> impl Fn(&str) -> Result<Setting, SettingError> 
 
 impl OptionArgs {
     pub fn settings(&self) -> Settings {
-        let Self {
-            hash,
-            threads,
-            multipv,
-            ponder,
-            move_overhead,
-            eval,
-            skill,
-            tablebase_path,
-            eval_file,
-        } = self;
+        let given = [
+            &self.hash,
+            &self.threads,
+            &self.multipv,
+            &self.ponder,
+            &self.move_overhead,
+            &self.eval,
+            &self.skill,
+            &self.own_book,
+            &self.book_variety,
+            &self.book_file,
+            &self.tablebase_path,
+            &self.eval_file,
+        ];
         let mut settings = Settings::default();
-        for setting in
-            [hash, threads, multipv, ponder, move_overhead, eval, skill, tablebase_path, eval_file]
-                .into_iter()
-                .flatten()
-        {
-            settings.apply(setting.clone());
-        }
+        given.into_iter().flatten().for_each(|setting| settings.apply(setting.clone()));
         settings
     }
 
     pub fn options(&self) -> Options {
         self.settings().options
+    }
+}
+
+/// What work that is spread over many positions may use.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Resources")]
+pub struct ResourceArgs {
+    /// Threads, each with a position of its own [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = option("Threads"))]
+    threads: Option<Setting>,
+    /// Size of all transposition tables together [default: 64 for each thread]
+    #[arg(long, value_name = "MB", value_parser = option("Hash"))]
+    hash: Option<Setting>,
+}
+
+impl ResourceArgs {
+    pub fn options(&self) -> Options {
+        let mut settings = Settings::default();
+        settings.options.threads = std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.iter().for_each(|threads| settings.apply(threads.clone()));
+        settings.options.hash *= settings.options.threads;
+        self.hash.iter().for_each(|hash| settings.apply(hash.clone()));
+        settings.options
+    }
+
+    /// For the searches between rounds of jobs. It has one thread, so that they are repeatable.
+    pub fn predictor(&self) -> Result<Searcher, OutOfMemory> {
+        let mut options = Options::default();
+        options.hash = options.hash.min(self.options().hash);
+        Searcher::new(options)
     }
 }
 

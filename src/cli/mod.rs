@@ -2,10 +2,14 @@
 
 mod args;
 mod bench;
+mod book;
+mod completions;
 mod engine;
 mod games;
 mod moves;
 mod perft;
+mod progress;
+mod prove;
 mod study;
 mod tablebase;
 mod tournament;
@@ -44,6 +48,9 @@ enum Command {
     Bench(bench::Args),
     Match(tournament::Args),
     Tablebase(tablebase::Args),
+    Book(book::Args),
+    Prove(prove::Args),
+    Completions(completions::Args),
 }
 
 /// The work was done as far as it could be, and each fault has had its message.
@@ -81,6 +88,9 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Study(command)) => command.run(),
         Some(Command::Tablebase(args)) => tablebase::run(&args),
+        Some(Command::Book(args)) => book::run(&args),
+        Some(Command::Prove(args)) => prove::run(&args),
+        Some(Command::Completions(args)) => completions::run(&args, Cli::command()),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Match(args)) => tournament::run(&args),
     }
@@ -93,6 +103,11 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 /// Writes an error to standard error. If that is closed too, there is nobody left to tell.
 fn complain(message: &dyn std::fmt::Display) {
     let _ = writeln!(io::stderr(), "error: {message}");
+}
+
+/// Writes a remark to standard error.
+fn note(message: &dyn std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "note: {message}");
 }
 
 /// Writes one JSON object and a line end to standard output.

@@ -8,11 +8,11 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use damello::GameKind;
 use damello::tablebase::{self, Entry, MAX_PIECES, Material, Tablebases};
-use indicatif::{HumanBytes, HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::{HumanBytes, HumanDuration};
 use serde_json::json;
 
 use super::args::PositionArgs;
-use super::{Reported, complain, print_json};
+use super::{Reported, complain, print_json, progress};
 
 /// Builds, checks and reads draughts endgame databases
 #[derive(clap::Args)]
@@ -107,13 +107,6 @@ impl Selection {
     }
 }
 
-fn progress_bar(positions: u64) -> Result<ProgressBar> {
-    let style = ProgressStyle::with_template("{bar:30} {percent}%, {eta} left")?;
-    Ok(ProgressBar::new(positions)
-        .with_style(style)
-        .with_finish(indicatif::ProgressFinish::AndClear))
-}
-
 fn build(tablebases: &mut Tablebases, work: &Work, json: bool) -> Result<()> {
     let (plan, started) =
         (tablebases.plan(work.selection.pieces.unwrap_or(MAX_PIECES)), Instant::now());
@@ -128,7 +121,7 @@ fn build(tablebases: &mut Tablebases, work: &Work, json: bool) -> Result<()> {
             HumanBytes(plan.disk_bytes()),
         );
     }
-    let bar = progress_bar(plan.positions)?;
+    let bar = progress::bar(plan.positions);
     tablebases.build(&plan, &|positions| bar.inc(positions))?;
     drop(bar);
 
@@ -151,7 +144,7 @@ fn build(tablebases: &mut Tablebases, work: &Work, json: bool) -> Result<()> {
 fn verify(tablebases: &Tablebases, work: &Work, json: bool) -> Result<()> {
     work.selection.ensure_any(tablebases)?;
     let materials = tablebases.materials(work.selection.pieces.unwrap_or(tablebases.most_pieces()));
-    let bar = progress_bar(materials.iter().map(|&material| tablebases.size(material)).sum())?;
+    let bar = progress::bar(materials.iter().map(|&material| tablebases.size(material)).sum());
     let faults =
         materials.iter().filter_map(|&material| tablebases.verify(material, &|n| bar.inc(n)).err());
     let faults = faults.inspect(|fault| bar.suspend(|| complain(fault))).count();

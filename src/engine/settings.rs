@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::book::{Book, MAX_BOOK_VARIETY};
 use crate::eval::{Eval, Weights};
 use crate::game::{GameKind, UnknownGame, quote};
 use crate::search::{MAX_SKILL, Options, TablebasePath};
@@ -14,7 +15,9 @@ const THREADS: RangeInclusive<u64> = 1..=256;
 const MULTI_PV: RangeInclusive<u64> = 1..=256;
 const MOVE_OVERHEAD: RangeInclusive<u64> = 0..=60_000;
 const SKILL: RangeInclusive<u64> = 0..=MAX_SKILL as u64;
+const BOOK_VARIETY: RangeInclusive<u64> = 0..=MAX_BOOK_VARIETY as u64;
 
+const FLAGS: [(&str, bool); 2] = [("true", true), ("false", false)];
 const NO_TABLEBASES: &str = "none";
 
 /// The game and the options with which an engine runs. Start from the default and set fields.
@@ -51,6 +54,12 @@ pub enum Setting {
     Tablebases(TablebasePath),
     /// See [`Options::weights`].
     Weights(Option<Arc<Weights>>),
+    /// See [`Options::own_book`].
+    OwnBook(bool),
+    /// See [`Options::book_variety`].
+    BookVariety(u8),
+    /// See [`Options::book`].
+    Book(Option<Arc<Book>>),
 }
 
 /// Why an option was refused.
@@ -64,6 +73,8 @@ pub enum SettingError {
     Value { name: &'static str, value: String, expected: String },
     #[error("cannot use the weights in {}: {cause}", quote(.path))]
     Weights { path: String, cause: String },
+    #[error("cannot use the book in {}: {cause}", quote(.path))]
+    Book { path: String, cause: String },
     #[error(transparent)]
     Game(#[from] UnknownGame),
 }
@@ -101,6 +112,9 @@ impl Settings {
             Setting::Skill(skill) => options.skill = skill,
             Setting::Tablebases(path) => options.tablebases = path,
             Setting::Weights(weights) => options.weights = weights,
+            Setting::OwnBook(own_book) => options.own_book = own_book,
+            Setting::BookVariety(variety) => options.book_variety = variety,
+            Setting::Book(book) => options.book = book,
         }
     }
 
@@ -121,6 +135,18 @@ impl Settings {
             ("MoveOverhead", Choice::Number(overhead, MOVE_OVERHEAD)),
             ("Eval", Choice::Word(options.eval.name(), Eval::ALL.map(Eval::name).into())),
             ("Skill", Choice::Number(options.skill.into(), SKILL)),
+            ("OwnBook", Choice::Flag(options.own_book)),
+            ("BookVariety", Choice::Number(options.book_variety.into(), BOOK_VARIETY)),
+            (
+                "BookFile",
+                Choice::Text(options.book.as_ref().map(|book| book.source()).unwrap_or_default()),
+            ),
+            (
+                "EvalFile",
+                Choice::Text(
+                    options.weights.as_ref().map(|weights| weights.source()).unwrap_or_default(),
+                ),
+            ),
             ("TablebasePath", Choice::Text(tablebases)),
         ];
         specs.into_iter().map(|(name, choice)| OptionSpec { name, choice }).collect()
@@ -137,7 +163,7 @@ impl Setting {
             "hash" => Self::Hash(number("Hash", value, HASH)? as usize),
             "threads" => Self::Threads(number("Threads", value, THREADS)? as usize),
             "multipv" => Self::MultiPv(number("MultiPV", value, MULTI_PV)? as usize),
-            "ponder" => Self::Ponder(word("Ponder", value, &[("true", true), ("false", false)])?),
+            "ponder" => Self::Ponder(word("Ponder", value, &FLAGS)?),
             "moveoverhead" => Self::MoveOverhead(Duration::from_millis(number(
                 "MoveOverhead",
                 value,
@@ -146,7 +172,15 @@ impl Setting {
             "eval" => Self::Eval(word("Eval", value, &Eval::ALL.map(|eval| (eval.name(), eval)))?),
             "skill" | "skilllevel" => Self::Skill(number("Skill", value, SKILL)? as u8),
             "tablebasepath" => Self::Tablebases(tablebases(value)?),
-            "evalfile" => Self::Weights(weights(value)?),
+            "evalfile" => Self::Weights(file(value, Weights::open, |path, cause| {
+                SettingError::Weights { path, cause }
+            })?),
+            "ownbook" => Self::OwnBook(word("OwnBook", value, &FLAGS)?),
+            "bookvariety" => Self::BookVariety(number("BookVariety", value, BOOK_VARIETY)? as u8),
+            "bookfile" => Self::Book(file(value, Book::open, |path, cause| SettingError::Book {
+                path,
+                cause,
+            })?),
             _ => return Err(SettingError::Name(name.to_owned())),
         })
     }
@@ -165,17 +199,18 @@ fn tablebases(path: &str) -> Result<TablebasePath, SettingError> {
     }
 }
 
-/// No path, which UCI spells `<empty>`, stands for the embedded weights.
-fn weights(path: &str) -> Result<Option<Arc<Weights>>, SettingError> {
+/// No path, which UCI spells `<empty>`, stands for what is embedded.
+fn file<T, E: ToString>(
+    path: &str,
+    open: fn(&Path) -> Result<T, E>,
+    refusal: fn(String, String) -> SettingError,
+) -> Result<Option<Arc<T>>, SettingError> {
     if matches!(path, "" | "<empty>") {
         return Ok(None);
     }
-    match Weights::open(Path::new(path)) {
-        Ok(weights) => Ok(Some(Arc::new(weights))),
-        Err(error) => {
-            Err(SettingError::Weights { path: path.to_owned(), cause: error.to_string() })
-        }
-    }
+    let content =
+        open(Path::new(path)).map_err(|error| refusal(path.to_owned(), error.to_string()));
+    Ok(Some(Arc::new(content?)))
 }
 
 fn number(

@@ -5,7 +5,7 @@ use crossbeam_channel::{Receiver, Sender};
 use super::inbox::{Ending, Inbox, Watch};
 use super::{Command, Event, Setting, Settings};
 use crate::game::{Duplicates, GameKind, History, Perft};
-use crate::search::{Goal, Limits, Observer, Searcher, Signal};
+use crate::search::{Limits, Observer, Searcher, Signal};
 
 pub(super) fn run(
     searcher: Searcher,
@@ -72,8 +72,8 @@ impl State {
 
     fn search(&mut self, limits: &Limits, on_stop: bool) -> Event {
         // Solving Othello comes to an end by itself. Solving draughts may not.
-        let solving = matches!(limits.goal, Goal::Solve | Goal::SolveWinDrawLoss);
-        let bounded = limits.is_bounded() || (solving && self.game.game().is_othello());
+        let bounded =
+            limits.is_bounded() || (limits.goal.is_proof() && self.game.game().is_othello());
         let ending = Ending { unbounded: !bounded, on_stop, on_hit: limits.ponder };
         let mut watch = Watch::new(&mut self.inbox, ending);
         let report = self.searcher.search(&self.game, limits, &mut watch);

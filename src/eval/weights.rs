@@ -6,22 +6,15 @@ use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 use std::sync::OnceLock;
 
-use bytemuck::{Pod, cast_slice};
-use flate2::Compression;
-use flate2::bufread::GzDecoder;
-use flate2::write::GzEncoder;
+use bytemuck::cast_slice;
 
 use super::draughts::network::Network;
 use super::othello::network::Network as OthelloNetwork;
 use super::othello::weights::{OthelloWeights, Shape};
 use crate::game::GameKind;
+use crate::storage::{Envelope, Refusal, Source, read_items};
 
-const MAGIC: &[u8; 8] = b"DAMELLOW";
-const VERSION: u32 = 1;
-/// The bytes for the name of the game, which is padded with zeros.
-const NAME_BYTES: usize = 20;
-
-const _: () = assert!(cfg!(target_endian = "little"), "weights are copied as they lie in memory");
+const FORMAT: Envelope = Envelope { magic: *b"DAMELLOW", version: 1 };
 
 const EMBEDDED: [(GameKind, &[u8]); 2] = [
     (GameKind::Othello, include_bytes!("../../weights/othello.weights")),
@@ -37,10 +30,21 @@ pub enum WeightsError {
     Unreadable(io::Error),
     #[error("it is not a Damello weight file")]
     Foreign,
-    #[error("its format is version {0}, and this program reads version {VERSION}")]
+    #[error("its format is version {0}, and this program reads version {version}", version = FORMAT.version)]
     Version(u32),
     #[error("it is damaged: {0}")]
     Damaged(io::Error),
+}
+
+impl From<Refusal> for WeightsError {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Unreadable(error) => Self::Unreadable(error),
+            Refusal::Foreign => Self::Foreign,
+            Refusal::Version(version) => Self::Version(version),
+            Refusal::Damaged(error) => Self::Damaged(error),
+        }
+    }
 }
 
 /// What training has learned about one game.
@@ -48,6 +52,7 @@ pub enum WeightsError {
 pub struct Weights {
     game: GameKind,
     learned: Learned,
+    source: Source,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -59,7 +64,8 @@ enum Learned {
 impl Weights {
     /// Reads a file that the training pipeline wrote.
     pub fn open(path: &Path) -> Result<Self, WeightsError> {
-        Self::read(BufReader::new(File::open(path).map_err(WeightsError::Unreadable)?))
+        let file = File::open(path).map_err(WeightsError::Unreadable)?;
+        Ok(Self { source: path.into(), ..Self::read(BufReader::new(file))? })
     }
 
     /// The game that they were trained for.
@@ -76,25 +82,11 @@ impl Weights {
         Some(unpacked.get_or_init(|| Self::read(*file).expect("a test reads each embedded file")))
     }
 
-    fn read(mut input: impl io::BufRead) -> Result<Self, WeightsError> {
-        let (mut magic, mut version) = ([0; MAGIC.len()], [0; 4]);
-        match input.read_exact(&mut magic).and_then(|()| input.read_exact(&mut version)) {
-            Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => {
-                Err(WeightsError::Unreadable(error))
-            }
-            Ok(()) if magic == *MAGIC => match u32::from_le_bytes(version) {
-                VERSION => Self::read_body(GzDecoder::new(input)).map_err(WeightsError::Damaged),
-                other => Err(WeightsError::Version(other)),
-            },
-            _ => Err(WeightsError::Foreign),
-        }
+    pub(crate) fn source(&self) -> String {
+        self.source.to_string()
     }
 
-    fn read_body(mut body: impl Read) -> io::Result<Self> {
-        let name: Vec<u8> = read_items(&mut body, NAME_BYTES)?;
-        let name = String::from_utf8_lossy(&name);
-        let game = name.trim_end_matches('\0').parse().map_err(io::Error::other)?;
-        let body = &mut body;
+    fn read_body(game: GameKind, body: &mut dyn Read) -> io::Result<Self> {
         let learned = if let Some(Shape { rows, phases, spreads }) = Shape::of(game) {
             let network = OthelloNetwork::new(read_items(body, rows)?, read_items(body, phases)?);
             Learned::Othello(OthelloWeights { network, spreads: read_items(body, spreads)? })
@@ -105,11 +97,11 @@ impl Weights {
             let (rows, heads) = (read_items(body, rows)?, read_items(body, heads)?);
             Learned::Draughts(Network::new(rows, heads, read_items(body, cases)?))
         };
-        // Reading to the end is what makes the decoder compare the checksum.
-        match body.read(&mut [0])? {
-            0 => Ok(Self { game, learned }),
-            _ => Err(io::Error::other("it holds more weights than its game has")),
-        }
+        Ok(Self::new(game, learned))
+    }
+
+    fn new(game: GameKind, learned: Learned) -> Self {
+        Self { game, learned, source: Source::default() }
     }
 }
 
@@ -119,7 +111,7 @@ impl Weights {
     /// Panics unless the weights have the game's shape.
     pub fn of_othello(game: GameKind, weights: OthelloWeights) -> Self {
         assert_eq!(Shape::of(game), Some(weights.shape()));
-        Self { game, learned: Learned::Othello(weights) }
+        Self::new(game, Learned::Othello(weights))
     }
 
     /// Panics unless the network has the game's shape.
@@ -127,7 +119,7 @@ impl Weights {
         let (rows, heads, cases) = network.parts();
         assert!(!game.is_othello());
         assert_eq!(Network::shape(game.squares().len()), [rows.len(), heads.len(), cases.len()]);
-        Self { game, learned: Learned::Draughts(network) }
+        Self::new(game, Learned::Draughts(network))
     }
 
     /// Panics in draughts.
@@ -148,11 +140,12 @@ impl Weights {
         }
     }
 
-    pub fn write(&self, mut output: impl Write) -> io::Result<()> {
-        output.write_all(MAGIC)?;
-        output.write_all(&VERSION.to_le_bytes())?;
-        let mut body = GzEncoder::new(output, Compression::default());
-        write!(body, "{:\0<NAME_BYTES$}", self.game)?;
+    /// Reads the content of a file.
+    pub fn read(input: impl io::BufRead) -> Result<Self, WeightsError> {
+        Ok(FORMAT.read(input, Self::read_body)?)
+    }
+
+    pub fn write(&self, output: impl Write) -> io::Result<()> {
         let parts: [&[u8]; 3] = match &self.learned {
             Learned::Othello(OthelloWeights { network, spreads }) => {
                 [cast_slice(network.rows()), cast_slice(network.heads()), cast_slice(spreads)]
@@ -162,8 +155,7 @@ impl Weights {
                 [cast_slice(rows), cast_slice(heads), cast_slice(cases)]
             }
         };
-        parts.into_iter().try_for_each(|part| body.write_all(part))?;
-        body.finish()?.flush()
+        FORMAT.write(output, self.game, &parts)
     }
 }
 
@@ -171,12 +163,6 @@ impl fmt::Debug for Weights {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Weights").field("game", &self.game).finish_non_exhaustive()
     }
-}
-
-fn read_items<T: Pod>(input: &mut impl Read, count: usize) -> io::Result<Vec<T>> {
-    let mut items = vec![T::zeroed(); count];
-    input.read_exact(bytemuck::cast_slice_mut(&mut items))?;
-    Ok(items)
 }
 
 #[cfg(test)]
@@ -208,7 +194,7 @@ mod tests {
             Weights::read(&bytes[..]).unwrap_err()
         };
         assert!(matches!(altered(0), WeightsError::Foreign));
-        assert!(matches!(altered(MAGIC.len()), WeightsError::Version(3)));
+        assert!(matches!(altered(FORMAT.magic.len()), WeightsError::Version(3)));
         assert!(matches!(altered(file.len() / 2), WeightsError::Damaged(_)));
         assert!(matches!(altered(file.len() - 6), WeightsError::Damaged(_)));
         assert!(matches!(Weights::read(&file[..file.len() - 1]), Err(WeightsError::Damaged(_))));

@@ -243,6 +243,21 @@ impl Position {
         moves.iter().map_while(write).collect()
     }
 
+    /// One position for all those that are this one turned, mirrored or with the colours swapped.
+    /// A draughts position stands only for itself.
+    pub(crate) fn canonical(&self) -> Self {
+        match self.game.family() {
+            Family::Othello { size } => {
+                Self { layout: Layout::Othello(self.discs().canonical(size)), ..*self }
+            }
+            Family::Draughts(_) => *self,
+        }
+    }
+
+    pub(crate) fn layout(&self) -> Layout {
+        self.layout
+    }
+
     /// This position with the move counts of the draw rules at zero.
     pub(crate) fn with_counts_restarted(&self) -> Self {
         match self.game.family() {

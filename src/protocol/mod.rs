@@ -13,7 +13,7 @@ mod uva;
 
 use std::time::Duration;
 
-pub use dxp::{Dxp, Invitation};
+pub use dxp::{Dxp, DxpGame, DxpMessage, Invitation};
 pub use hub::hub_parameters;
 pub use session::serve;
 pub use uva::run_uva;
@@ -97,7 +97,8 @@ impl Shown {
 }
 
 impl Protocol {
-    fn dialect(self, setup: Setup) -> Box<dyn Dialect> {
+    /// A translator in its first state.
+    pub fn dialect(self, setup: Setup) -> Box<dyn Dialect> {
         match self {
             Self::Auto => Box::new(detect::Undecided::new(setup)),
             Self::Uci => Box::new(uci::Uci::new(setup)),
@@ -110,7 +111,7 @@ impl Protocol {
 
 /// Whether to go on reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Flow {
+pub enum Flow {
     Continue,
     /// The input ends here.
     Quit,
@@ -120,7 +121,7 @@ enum Flow {
 ///
 /// A dialect keeps its own copy of the game, which it needs to read moves. Whatever it can answer
 /// by itself it sends as [`Command::Echo`], so that all output leaves in the order of the input.
-trait Dialect: Send {
+pub trait Dialect: Send {
     /// Translates a line, which has no line ending.
     fn read(&mut self, line: &str, commands: &mut Vec<Command>) -> Flow;
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Record, ggf, json, list, pdn};
-use crate::game::Side;
+use crate::game::Position;
 
 /// A format for games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,11 +61,9 @@ impl Pick {
             Self::Problem if record.start != game.start() => 0..1,
             Self::Problem | Self::Last => last..last + 1,
             Self::Empties(empties) => {
-                let squares = u32::from(game.board_size().0).pow(2);
-                let ply = record.history().positions().iter().position(|position| {
-                    let discs = position.count(Side::Black) + position.count(Side::White);
-                    game.is_othello() && squares - discs == empties
-                });
+                let has_them =
+                    |position: &Position| game.is_othello() && position.empties() == empties;
+                let ply = record.history().positions().iter().position(has_them);
                 ply.map_or(0..0, |ply| ply..ply + 1)
             }
         }

@@ -77,8 +77,7 @@ pub(super) struct Endings<'a> {
 impl<'a> Endings<'a> {
     pub fn new(tablebases: &'a Tablebases, root: &Position, goal: Goal) -> Self {
         let root_moves = tablebases.ranked_moves(root).unwrap_or_default();
-        let looks_into_wins =
-            !root_moves.is_empty() || matches!(goal, Goal::Solve | Goal::SolveWinDrawLoss);
+        let looks_into_wins = !root_moves.is_empty() || goal.is_proof();
         Self {
             tablebases,
             root_moves,

@@ -14,7 +14,8 @@ pub enum Goal {
     /// The best move and its score.
     #[default]
     Analyze,
-    /// A move in a game. Under a time limit, a forced one is played at once.
+    /// A move in a game. It may come from the book, and under a time limit a forced one is played
+    /// at once.
     Play,
     /// The exact score, as soon as it can be had.
     Solve,
@@ -23,6 +24,12 @@ pub enum Goal {
     /// The value of a plain Othello minimax to the given depth: a pass costs a ply, a finished
     /// game scores its bare disc difference, and of equal moves the first in row order is best.
     Minimax,
+}
+
+impl Goal {
+    pub(crate) fn is_proof(self) -> bool {
+        matches!(self, Self::Solve | Self::SolveWinDrawLoss)
+    }
 }
 
 /// The mover's clock.
@@ -57,6 +64,8 @@ pub struct Limits {
     pub moves: Vec<Move>,
     /// Takes the place of [`Options::multi_pv`](super::Options::multi_pv) for this search.
     pub multi_pv: Option<usize>,
+    /// In Othello, makes [`Goal::SolveWinDrawLoss`] ask only whether so many discs are reached.
+    pub(crate) at_least: Option<i32>,
 }
 
 impl Limits {
@@ -78,6 +87,16 @@ impl Limits {
     /// A search for the exact score.
     pub fn solve() -> Self {
         Self { goal: Goal::Solve, ..Self::default() }
+    }
+
+    /// A search for whether the side to move ends an Othello game so many discs ahead, or more.
+    pub(crate) fn reaching(discs: i32) -> Self {
+        Self {
+            goal: Goal::SolveWinDrawLoss,
+            at_least: Some(discs),
+            multi_pv: Some(1),
+            ..Self::default()
+        }
     }
 
     /// Whether a move time or a clock is given.

@@ -8,6 +8,7 @@ mod control;
 mod draughts;
 mod endings;
 mod limits;
+mod opening;
 mod options;
 mod othello;
 mod report;
@@ -98,10 +99,11 @@ impl Searcher {
         self.subject = None;
     }
 
-    /// Unpacks the weights of a game and checks its databases, which its first search would
+    /// Unpacks the weights and the book of a game and checks its databases, which its first search would
     /// otherwise spend time on.
     pub fn warm_up(&mut self, game: GameKind) {
         self.options.evaluator(game);
+        self.options.book_for(game);
         self.library.open(game, &self.options);
     }
 
@@ -125,6 +127,12 @@ impl Searcher {
         self.prepare(game.game(), limits.goal, team.size());
 
         self.library.warnings.drain(..).for_each(|warning| control.warn(&warning));
+        if let Some(line) = opening::line(&self.options, limits, game.position()) {
+            let (position, elapsed) = (*game.position(), control.elapsed());
+            let report = Report { position, lines: vec![line], nodes: 0, elapsed, hash_full: 0 };
+            control.announce(&report);
+            return report;
+        }
 
         let Self { options, table, library, memories, .. } = self;
         let tablebases = library.tablebases.as_ref();

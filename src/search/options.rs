@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{MAX_SKILL, TablebasePath};
+use crate::book::Book;
 use crate::eval::{Eval, Evaluator, Weights};
 use crate::game::GameKind;
 
@@ -29,6 +30,12 @@ pub struct Options {
     pub tablebases: TablebasePath,
     /// Takes the place of the embedded weights of its game.
     pub weights: Option<Arc<Weights>>,
+    /// Whether a search for a [move in a game](super::Goal::Play) asks the opening book first.
+    pub own_book: bool,
+    /// From 0, which always plays the book's best move, to [`MAX_BOOK_VARIETY`](crate::MAX_BOOK_VARIETY).
+    pub book_variety: u8,
+    /// Takes the place of the embedded book of its game.
+    pub book: Option<Arc<Book>>,
 }
 
 impl Default for Options {
@@ -43,6 +50,9 @@ impl Default for Options {
             skill: MAX_SKILL,
             tablebases: TablebasePath::default(),
             weights: None,
+            own_book: true,
+            book_variety: 0,
+            book: None,
         }
     }
 }
@@ -51,5 +61,11 @@ impl Options {
     /// The first call for a game unpacks its weights.
     pub(super) fn evaluator(&self, game: GameKind) -> Evaluator<'_> {
         Evaluator::new(self.eval, game, self.weights.as_deref())
+    }
+
+    /// The first call for a game unpacks its book.
+    pub(super) fn book_for(&self, game: GameKind) -> Option<&Book> {
+        let custom = self.book.as_deref().filter(|book| book.game() == game);
+        self.own_book.then(|| custom.or_else(|| Book::embedded(game)))?
     }
 }

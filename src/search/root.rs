@@ -1,6 +1,7 @@
 //! Iterative deepening, aspiration windows and MultiPV.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use super::confidence::Confidence;
 use super::report::{DISTANT_WIN, INFINITY};
@@ -54,7 +55,7 @@ pub(super) fn search<'a>(task: &Task, tree: &mut dyn Subtrees<'a>) -> Report {
         confidence: None,
         depth: 0,
     };
-    let lines = match legal.is_empty() {
+    let mut lines = match legal.is_empty() {
         true => vec![line(Vec::new(), tree.final_value(), true)],
         false => {
             let value = tree.static_value();
@@ -64,6 +65,11 @@ pub(super) fn search<'a>(task: &Task, tree: &mut dyn Subtrees<'a>) -> Report {
     let handicap = Handicap::new(task.options, task.limits);
     let shown = task.limits.multi_pv.unwrap_or(task.options.multi_pv).clamp(1, lines.len());
     let wanted = if handicap.is_some() { lines.len() } else { shown };
+    if wanted == 1 && task.limits.goal.is_proof() && !legal.is_empty() {
+        // Moves to positions that mirror each other have one value.
+        let mut images = HashSet::new();
+        lines.retain(|line| images.insert(task.root().after(line.moves[0]).canonical()));
+    }
     let deepest =
         task.limits.depth.unwrap_or(MAX_DEPTH).min(handicap.map_or(MAX_DEPTH, Handicap::depth));
     let horizon = tree.horizon();
@@ -148,8 +154,7 @@ impl Root<'_, '_> {
         if depth >= self.deepest {
             return None;
         }
-        let solving = matches!(limits.goal, Goal::Solve | Goal::SolveWinDrawLoss);
-        let gap = if solving { PREPARATION_GAP } else { SOLVE_GAP };
+        let gap = if limits.goal.is_proof() { PREPARATION_GAP } else { SOLVE_GAP };
         Some(self.pass(match self.horizon {
             Some(empties) if empties <= self.deepest && depth + gap >= empties => empties,
             _ => depth + 1,
@@ -178,7 +183,11 @@ impl Root<'_, '_> {
         let mut margin = self.margin();
         let guess = self.lines[rank].score.0;
         let (mut alpha, mut beta) = if solving && self.task.limits.goal == Goal::SolveWinDrawLoss {
-            return self.search_window(rank, pass, -PIECE, PIECE).is_some();
+            let (alpha, beta) = match self.task.limits.at_least {
+                Some(discs) => ((discs - 1) * PIECE, (discs - 1) * PIECE + 1),
+                None => (-PIECE, PIECE),
+            };
+            return self.search_window(rank, pass, alpha, beta).is_some();
         } else if pass.depth < ASPIRATION_DEPTH
             || guess.abs() >= DISTANT_WIN
             || self.task.limits.goal == Goal::Minimax

@@ -1,8 +1,8 @@
 //! The file of one table. `docs/tablebases.md` gives the format.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Write};
 use std::ops::Range;
 use std::path::Path;
 
@@ -15,6 +15,7 @@ use memmap2::Mmap;
 use super::index::Index;
 use super::{Entry, Material, Verdict};
 use crate::game::GameKind;
+use crate::storage::write_whole;
 
 const MAGIC: [u8; 8] = *b"DAMELLOT";
 const VERSION: u32 = 1;
@@ -213,7 +214,6 @@ pub(super) fn write(
         counts,
     };
     write!(&mut header.title[..], "{}", title(game, material))?;
-    let partial = path.with_extension("part");
     let sections: [&[u8]; 5] = [
         bytemuck::bytes_of(&header),
         bytemuck::cast_slice(&page_ends),
@@ -221,9 +221,12 @@ pub(super) fn write(
         blocks.as_flattened(),
         &pages,
     ];
-    write_with_checksum(&partial, &sections)
-        .and_then(|()| fs::rename(&partial, path))
-        .inspect_err(|_| drop(fs::remove_file(&partial)))
+    write_whole(path, |file| {
+        let mut body = CrcWriter::new(file);
+        sections.iter().try_for_each(|section| body.write_all(section))?;
+        let sum = body.crc().sum();
+        body.into_inner().write_all(&sum.to_le_bytes())
+    })
 }
 
 fn pack(entries: &[u8]) -> Block {
@@ -232,13 +235,4 @@ fn pack(entries: &[u8]) -> Block {
         block[number / 4] |= (Entry(entry).verdict() as u8) << (2 * (number % 4));
     }
     block
-}
-
-fn write_with_checksum(path: &Path, sections: &[&[u8]]) -> io::Result<()> {
-    let mut body = CrcWriter::new(BufWriter::new(File::create(path)?));
-    sections.iter().try_for_each(|section| body.write_all(section))?;
-    let sum = body.crc().sum();
-    let mut file = body.into_inner();
-    file.write_all(&sum.to_le_bytes())?;
-    file.into_inner()?.sync_all()
 }

@@ -5,7 +5,7 @@ pub use crate::eval::othello::NETWORK_UNIT;
 use crate::eval::othello::Patterns;
 pub use crate::eval::othello::network::{GROUPS, HEAD_SCALE, Head, Network, ROW_SCALE, Row, WIDTH};
 pub use crate::eval::othello::weights::{OthelloWeights, Shape, Spread};
-use crate::game::othello::{Board8, mobility};
+use crate::game::othello::{Board8, mobility, transposed};
 use crate::game::{Game, GameKind, Position};
 pub use crate::search::probe_depth;
 
@@ -63,14 +63,4 @@ impl Compact {
             selection.phase = inputs.phase;
         });
     }
-}
-
-/// The squares mirrored in the diagonal from a1.
-fn transposed(squares: u64) -> u64 {
-    let swaps =
-        [(28, 0x0000_0000_f0f0_f0f0), (14, 0x0000_cccc_0000_cccc), (7, 0x00aa_00aa_00aa_00aa)];
-    swaps.into_iter().fold(squares, |squares, (distance, lower)| {
-        let differing = (squares ^ squares >> distance) & lower;
-        squares ^ differing ^ differing << distance
-    })
 }

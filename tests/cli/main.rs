@@ -1,9 +1,11 @@
 //! The subcommands that list, count and search, run as a user runs them.
 
 mod analyze;
+mod book;
 #[path = "../common/mod.rs"]
 mod common;
 mod listing;
+mod prove;
 mod repeatable;
 mod solve;
 mod status;
@@ -29,4 +31,10 @@ fn objects(line: &str, input: &str) -> Vec<Value> {
 fn object(line: &str) -> Value {
     let [object] = objects(line, "").try_into().unwrap();
     object
+}
+
+/// The message of a command that has to fail.
+fn refusal(line: &str) -> String {
+    let assert = common::damello(&words(line)).assert().code(1);
+    String::from_utf8_lossy(&assert.get_output().stderr).into_owned()
 }

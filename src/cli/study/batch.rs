@@ -102,7 +102,7 @@ pub fn run(args: &Args, work: &Work) -> anyhow::Result<()> {
     }
 
     let (follower, lone_search) = (progress.follower(), alone || options.threads == 1);
-    let pool = if alone { Pool::together(options) } else { Pool::spread(options) }?;
+    let mut pool = if alone { Pool::together(options) } else { Pool::spread(options) }?;
     let search = |step, searcher: &mut Searcher, watch: &mut Watch| match step {
         Step::Position(task) => Step::Position(search(task, work, searcher, watch)),
         Step::Done { unproven, fen } => Step::Done { unproven, fen },

@@ -2,19 +2,18 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, bail};
+use damello::storage::Draft;
 use indicatif::ProgressBar;
-use tempfile::TempPath;
 
 use super::input::{Input, is_standard};
 
 /// Standard output, or a file that is replaced only when its new content is whole.
 pub struct Output {
-    writer: BufWriter<Box<dyn Write>>,
+    target: Target,
     name: String,
-    replacement: Option<(TempPath, PathBuf)>,
     on_terminal: bool,
     is_empty: bool,
 }
@@ -23,16 +22,15 @@ impl Output {
     pub fn new(path: Option<&Path>, input: &Input) -> anyhow::Result<Self> {
         let path = path.filter(|path| !is_standard(path));
         let name = path.map_or("standard output".to_owned(), |path| path.display().to_string());
-        let (writer, replacement): (Box<dyn Write>, _) = match path {
-            None => (Box::new(io::stdout()), None),
+        let target = match path {
+            None => Target::stream(io::stdout()),
             Some(path) if input.includes(path) => {
                 bail!("{name} is also an input; write to another file")
             }
             Some(path) => create(path).with_context(|| format!("cannot write {name}"))?,
         };
         let on_terminal = path.is_none() && io::stdout().is_terminal();
-        let writer = BufWriter::with_capacity(1 << 16, writer);
-        Ok(Self { writer, name, replacement, on_terminal, is_empty: true })
+        Ok(Self { target, name, on_terminal, is_empty: true })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -42,52 +40,57 @@ impl Output {
     /// On a terminal the bar steps aside, and text from a file cannot act as escape codes.
     pub fn write(&mut self, text: &str, bar: &ProgressBar) -> anyhow::Result<()> {
         self.is_empty = false;
+        let writer = self.target.writer();
         let written = match self.on_terminal {
             true => bar.suspend(|| {
                 let text = text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
-                self.writer.write_all(text.as_bytes()).and_then(|()| self.writer.flush())
+                writer.write_all(text.as_bytes()).and_then(|()| writer.flush())
             }),
-            false => self.writer.write_all(text.as_bytes()),
+            false => writer.write_all(text.as_bytes()),
         };
         written.with_context(|| format!("cannot write {}", self.name))
     }
 
     pub fn flush(&mut self) -> anyhow::Result<()> {
-        self.writer.flush().with_context(|| format!("cannot write {}", self.name))
+        self.target.writer().flush().with_context(|| format!("cannot write {}", self.name))
     }
 
     /// With nothing to put in its place, an existing file stays.
     pub fn finish(mut self) -> anyhow::Result<()> {
         self.flush()?;
-        drop(self.writer);
-        match self.replacement {
-            Some((draft, path)) if !self.is_empty => {
-                draft.persist(path).with_context(|| format!("cannot write {}", self.name))
+        match self.target {
+            Target::File(draft) if !self.is_empty => {
+                draft.publish().with_context(|| format!("cannot write {}", self.name))
             }
             _ => Ok(()),
         }
     }
 }
 
-type Created = (Box<dyn Write>, Option<(TempPath, PathBuf)>);
+enum Target {
+    Stream(BufWriter<Box<dyn Write>>),
+    File(Draft),
+}
 
-fn create(path: &Path) -> io::Result<Created> {
-    if path.exists() && !path.is_file() {
-        return Ok((Box::new(File::create(path)?), None));
+impl Target {
+    fn stream(stream: impl Write + 'static) -> Self {
+        Self::Stream(BufWriter::with_capacity(1 << 16, Box::new(stream)))
     }
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let mut prefix = path.file_name().unwrap_or_default().to_owned();
-    prefix.push(".");
-    let folder = path.parent().unwrap_or(&path);
-    let draft = tempfile::Builder::new()
-        .prefix(&prefix)
-        .suffix(".part")
-        .make_in(folder, |it| File::create_new(it));
-    let (file, draft) = draft?.into_parts();
-    if let Ok(old) = path.metadata() {
-        file.set_permissions(old.permissions())?;
+
+    fn writer(&mut self) -> &mut dyn Write {
+        match self {
+            Self::Stream(stream) => stream,
+            Self::File(draft) => draft,
+        }
     }
-    Ok((Box::new(file), Some((draft, path))))
+}
+
+/// What is no ordinary file, such as a pipe, is written in place.
+fn create(path: &Path) -> io::Result<Target> {
+    match path.exists() && !path.is_file() {
+        true => Ok(Target::stream(File::create(path)?)),
+        false => Draft::new(path).map(Target::File),
+    }
 }
 
 /// The format that the extension of a file names.

@@ -1,13 +1,13 @@
 //! Standard error during a long run: a bar, if it is a terminal, and remarks.
 
-use std::io::{self, Write};
 use std::time::Duration;
 
 use damello::Report;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
 use super::input::Remark;
-use crate::cli::{Reported, complain};
+use crate::cli::progress::style;
+use crate::cli::{Reported, complain, note};
 
 pub struct Progress {
     pub bar: ProgressBar,
@@ -58,7 +58,7 @@ impl Progress {
     pub fn remark(&mut self, remark: Remark) {
         self.failed |= matches!(remark, Remark::Failure(_));
         self.bar.suspend(|| match remark {
-            Remark::Note(note) => drop(writeln!(io::stderr(), "note: {note}")),
+            Remark::Note(message) => note(&message),
             Remark::Failure(message) => complain(&message),
         });
     }
@@ -72,8 +72,4 @@ impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
-}
-
-fn style(template: &str) -> ProgressStyle {
-    ProgressStyle::with_template(template).expect("the templates are fixed")
 }

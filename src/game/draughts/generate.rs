@@ -11,7 +11,7 @@ use crate::cpu::Portable;
 use crate::game::{Bits, Duplicates, Game, Side};
 
 /// The side to move as a constant, so that the directions of its men are constants too.
-const fn side(white: bool) -> Side {
+pub(super) const fn side(white: bool) -> Side {
     if white { Side::White } else { Side::Black }
 }
 
@@ -89,8 +89,7 @@ impl<V: Variant> Board<V> {
         } else {
             each_direction!(D in V::SPEC.rules.moves.not_backward(side(WHITE)) => {
                 for to in (step::<V, D>(men) & empty).indices() {
-                    let from = to.wrapping_sub(offset::<V, D>() as u8);
-                    moves.push(Move { captured: V::Bits::NONE, from, to, crowns: crowns(to) });
+                    moves.push(Self::man_step::<WHITE, D>(to));
                 }
             });
             for from in self.free_kings().indices() {
@@ -103,6 +102,13 @@ impl<V: Variant> Board<V> {
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn man_step<const WHITE: bool, const D: Direction>(to: u8) -> Move<V::Bits> {
+        let from = to.wrapping_sub(offset::<V, D>() as u8);
+        let crowns = (V::Bits::bit(to) & Self::crowning_row(side(WHITE))).any();
+        Move { captured: V::Bits::NONE, from, to, crowns }
     }
 
     /// Counts both jumps and quiet moves, since whether there is a jump is hard to predict.
@@ -175,9 +181,7 @@ impl<V: Variant> Board<V> {
             let clear = step::<V, D>(men & !contested) & empty & !contested;
             pairs += u64::from(clear.count() * replies);
             for to in (step::<V, D>(men) & empty & !clear).indices() {
-                let from = to.wrapping_sub(offset::<V, D>() as u8);
-                let crowns = (V::Bits::bit(to) & Self::crowning_row(side(WHITE))).any();
-                let next = self.play(Portable, Move { captured: V::Bits::NONE, from, to, crowns });
+                let next = self.play(Portable, Self::man_step::<WHITE, D>(to));
                 pairs += next.number_of_moves(duplicates, scratch) as u64;
             }
         });

@@ -1,7 +1,8 @@
 //! What the pieces could do next, estimated for all of them at once.
 
+use super::generate::side;
 use super::geometry::{Direction, each_direction, opposite, slide, step};
-use super::{Board, State, Variant};
+use super::{Board, Move, State, Variant};
 use crate::game::{Bits, Side};
 
 /// The quiet moves of one side that do not plainly walk into a capture.
@@ -23,26 +24,12 @@ impl<V: Variant> Board<V> {
     /// Only a jump over the piece that has moved is foreseen, and only from the square next to it.
     #[inline(always)]
     pub fn mobility<const WHITE: bool>(&self) -> Mobility {
-        let side = if WHITE { Side::White } else { Side::Black };
-        let (pieces, enemies, empty) = (self.of(side), self.of(!side), self.empty());
-        let hunters = |direction| match Self::SPEC.rules.man_captures(!side).contains(direction) {
-            true => enemies,
-            false => enemies & self.kings,
-        };
-        let mut safe = empty;
-        each_direction!(D in V::SPEC.rules.captures => {
-            const BACK: Direction = opposite(D);
-            safe &= !(step::<V, D>(hunters(D)) & step::<V, BACK>(empty));
-        });
-
+        let (pieces, empty) = (self.of(side(WHITE)), self.empty());
+        let safe = empty & !self.exposed::<WHITE>();
         let (mut men, mut reach) = (0, V::Bits::NONE);
-        each_direction!(D in V::SPEC.rules.moves => {
-            const BACK: Direction = opposite(D);
-            if Self::SPEC.rules.moves.not_backward(side).contains(D) {
-                // The square that a man leaves is one more for an enemy to land on.
-                let targets = safe & !step::<V, BACK>(hunters(BACK));
-                men += (step::<V, D>(pieces & !self.kings) & targets).count();
-            }
+        each_direction!(D in V::SPEC.rules.moves.not_backward(side(WHITE)) => {
+            let targets = safe & !self.attacked::<WHITE, { opposite(D) }>();
+            men += (step::<V, D>(pieces & !self.kings) & targets).count();
         });
         let kings = pieces & self.kings;
         if kings.any() {
@@ -54,6 +41,49 @@ impl<V: Variant> Board<V> {
             });
         }
         Mobility { men, kings: (reach & safe).count() }
+    }
+
+    /// Appends the quiet moves of men that offer a piece to an enemy next to it.
+    #[inline(always)]
+    pub fn append_offers(&self, moves: &mut Vec<Move<V::Bits>>) {
+        match self.side {
+            Side::White => self.offers::<true>(moves),
+            Side::Black => self.offers::<false>(moves),
+        }
+    }
+
+    #[inline(always)]
+    fn offers<const WHITE: bool>(&self, moves: &mut Vec<Move<V::Bits>>) {
+        let (men, exposed) = (self.own & !self.kings, self.exposed::<WHITE>());
+        let mut guards = V::Bits::NONE;
+        each_direction!(D in V::SPEC.rules.captures => {
+            guards |= step::<V, D>(self.attacked::<WHITE, D>() & self.own) & men;
+        });
+        each_direction!(D in V::SPEC.rules.moves.not_backward(side(WHITE)) => {
+            let perils = exposed | self.attacked::<WHITE, { opposite(D) }>() | step::<V, D>(guards);
+            for to in (step::<V, D>(men) & self.empty() & perils).indices() {
+                moves.push(Self::man_step::<WHITE, D>(to));
+            }
+        });
+    }
+
+    /// The squares over which an enemy next to them may jump in one direction. A man that steps
+    /// onto one from the other side has just made room for the landing.
+    #[inline(always)]
+    fn attacked<const WHITE: bool, const D: Direction>(&self) -> V::Bits {
+        let enemies = self.of(side(!WHITE));
+        let men_too = const { V::SPEC.rules.man_captures(side(!WHITE)).contains(D) };
+        step::<V, D>(if men_too { enemies } else { enemies & self.kings })
+    }
+
+    /// The attacked squares that have an empty one behind them.
+    #[inline(always)]
+    fn exposed<const WHITE: bool>(&self) -> V::Bits {
+        let mut exposed = V::Bits::NONE;
+        each_direction!(D in V::SPEC.rules.captures => {
+            exposed |= self.attacked::<WHITE, D>() & step::<V, { opposite(D) }>(self.empty());
+        });
+        exposed
     }
 }
 
@@ -73,6 +103,18 @@ mod tests {
         let board = board("W:W32,K50:B23,6");
         assert_eq!(board.mobility::<true>(), Mobility { men: 1, kings: 8 });
         assert_eq!(board.mobility::<false>(), Mobility { men: 2, kings: 0 });
+    }
+
+    #[test]
+    fn a_man_is_offered_by_its_own_move_or_by_that_of_its_guard() {
+        let position =
+            Position::from_fen(GameKind::International, "W:W28,32,35,50:B19,23,25").unwrap();
+        let mut moves = Vec::new();
+        International::unpack(&position).append_offers(&mut moves);
+        let mut offers: Vec<_> =
+            moves.into_iter().map(|mv| position.write_move(International::pack_move(mv))).collect();
+        offers.sort();
+        assert_eq!(offers, ["32-27", "35-30"]);
     }
 
     #[test]

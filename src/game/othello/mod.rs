@@ -9,10 +9,12 @@ mod board;
 mod notation;
 mod portable;
 mod stability;
+mod symmetry;
 
 pub(crate) use board::{Board, Discs, Move, final_margin};
 pub(super) use notation::{move_length, read_move, read_position, write_position};
 pub(crate) use stability::stable_discs;
+pub(crate) use symmetry::transposed;
 
 use crate::cpu::Cpu;
 

@@ -19,7 +19,7 @@ fn read_position(game: GameKind, text: &str) -> Result<Position, String> {
     }
 }
 
-pub(super) struct Game {
+pub struct Game {
     pub history: History,
     pub our_side: Side,
     notation: Notation,

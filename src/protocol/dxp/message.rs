@@ -14,7 +14,7 @@ pub(super) const WRONG_VERSION: u16 = 1;
 pub(super) const DECLINED: u16 = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Message {
+pub enum Message {
     Request(Request),
     Answer {
         name: String,
@@ -40,7 +40,7 @@ pub(super) enum Message {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Request {
+pub struct Request {
     pub version: u16,
     pub name: String,
     pub follower: Side,
@@ -53,7 +53,7 @@ pub(super) struct Request {
 
 /// The result as the sender sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub enum Verdict {
     Unknown,
     Loss,
     Draw,

@@ -12,6 +12,9 @@ use std::io::{self, Write};
 use std::net::TcpStream;
 use std::time::Duration;
 
+pub use game::Game as DxpGame;
+pub use message::Message as DxpMessage;
+
 use super::Setup;
 use crate::engine::Engine;
 use crate::game::{Position, Side};

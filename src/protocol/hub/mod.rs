@@ -21,7 +21,7 @@ const NUMBERINGS: [(&str, Numbering); 2] =
     [("standard", Numbering::Standard), ("position", Numbering::Position)];
 
 /// Front-ends that were written for Scan set these whatever the engine declares.
-const SCAN_PARAMETERS: [&str; 5] = ["book", "book-ply", "book-margin", "tt-size", "bb-size"];
+const SCAN_PARAMETERS: [&str; 4] = ["book-ply", "book-margin", "tt-size", "bb-size"];
 
 /// The `name=value` pairs in a text, for [`Setup::parameters`].
 pub fn hub_parameters(text: &str) -> Vec<(String, String)> {
@@ -110,6 +110,7 @@ impl Hub {
             }
             // Only lidraughts-bot sends this, and it runs on pydraughts 0.5.
             "initial-time" => _ = self.numbering.get_or_insert(Numbering::Position),
+            "book" => return self.set("OwnBook", value),
             name if SCAN_PARAMETERS.contains(&name) => {}
             _ => match Setting::parse(name, value).map_err(|error| error.to_string())? {
                 Setting::Game(_) => return self.set("variant", value),

@@ -117,9 +117,7 @@ impl NBoard {
         mut limits: Limits,
         commands: &mut Vec<Command>,
     ) {
-        let position = game.position();
-        let discs = position.count(Side::Black) + position.count(Side::White);
-        let empties = game.game().squares().len() as u8 - discs as u8;
+        let empties = game.position().empties() as u8;
         let solvable = |depth: u8| empties <= depth + depth.min(SOLVE_REACH);
         limits.depth = limits.depth.map(|depth| if solvable(depth) { MAX_DEPTH } else { depth });
         self.searches.push_back(purpose);

@@ -48,7 +48,7 @@ impl CutoffHistory {
 }
 
 /// In sixteenths.
-const PLAIN_SHARE: i32 = 4;
+const PLAIN_SHARE: i32 = 6;
 
 /// For each bit, the squares within two files and two ranks of it.
 const fn surroundings(spec: &Spec) -> [u128; 128] {

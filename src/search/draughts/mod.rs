@@ -17,7 +17,9 @@ use crate::eval::{Evaluator, Value};
 use crate::game::draughts::{Board, Variant};
 use crate::game::{Bits, Duplicates, Game};
 
-const BONUS_PER_PLY: i32 = 300;
+const BONUS_PER_PLY: i32 = 350;
+/// Up to this depth, a choice of captures is quicker searched than looked up.
+const UNSTORED_DEPTH: i32 = 2;
 
 /// What one thread keeps from search to search.
 #[derive(Default)]
@@ -36,21 +38,28 @@ fn standing<V: Variant, C: Cpu>(tree: &mut Tree<Board<V>, C>, board: &Board<V>) 
     )
 }
 
-/// A position with one capture is worth what the next one is, and needs no entry of its own.
+/// Searches the captures of a null-window node without the table, if there is only one or the
+/// horizon is near.
 #[inline(always)]
-fn only_capture<V: Variant, C: Cpu>(
+fn few_captures<V: Variant, C: Cpu>(
     tree: &mut Tree<Board<V>, C>,
     board: &Board<V>,
     node: Node,
 ) -> Option<Value> {
     let start = tree.moves.len();
     board.generate(tree.cpu, Duplicates::Merge, &mut tree.moves);
-    let (only, mv) = (tree.moves.len() == start + 1, tree.moves[start]);
-    tree.moves.truncate(start);
-    if !only {
-        return None;
+    let (moves, mut best) = (start..tree.moves.len(), None);
+    if moves.len() == 1 || node.depth <= UNSTORED_DEPTH {
+        let child = node.child(node.depth - i32::from(moves.len() > 1));
+        for index in moves {
+            best = best.max(Some(-tree.search(&board.play(tree.cpu, tree.moves[index]), child)));
+            if best >= Some(node.beta) {
+                break;
+            }
+        }
     }
-    Some(-tree.search(&board.play(tree.cpu, mv), node.child(node.depth)))
+    tree.moves.truncate(start);
+    best
 }
 
 impl<V: Variant> Strategy for Board<V> {
@@ -90,7 +99,7 @@ impl<V: Variant> Strategy for Board<V> {
             () if node.alpha >= soonest => Some(soonest),
             () if node.beta <= -soonest => Some(-soonest),
             () if node.is_open() || self.is_broken_through() => None,
-            () if self.can_capture() => only_capture(tree, self, node),
+            () if self.can_capture() => few_captures(tree, self, node),
             () => selectivity::by_evaluation(tree, self, node),
         }
     }

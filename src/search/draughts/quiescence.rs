@@ -13,7 +13,7 @@ use crate::search::tree::{MAX_PLY, Node, Tree};
 /// number would otherwise grow without bound.
 const MELEE_PLIES: i32 = 8;
 
-const THREATS: i32 = 1;
+const THREATS: i32 = 2;
 const SACRIFICES: i32 = 1;
 
 /// The value of a node that has no depth left.
@@ -58,7 +58,10 @@ pub(super) fn search_moves<V: Variant, C: Cpu>(
         move || {
             let mut node = Node { alpha, beta, depth, ply, confidence };
             let start = tree.moves.len();
-            board.generate(tree.cpu, Duplicates::Merge, &mut tree.moves);
+            match floor {
+                Some(_) => board.append_offers(&mut tree.moves),
+                None => board.generate(tree.cpu, Duplicates::Merge, &mut tree.moves),
+            }
             if node.depth <= -MELEE_PLIES {
                 let captures = tree.moves[start..].iter().copied();
                 let largest = captures.max_by_key(|mv| mv.captured.count());

@@ -16,18 +16,18 @@ use crate::search::tree::{Node, Tree};
 const DECIDED: Value = 20 * PIECE;
 
 /// Up to this depth, an evaluation that is above the window by a margin settles a node.
-const STANDING_DEPTH: i32 = 3;
+const STANDING_DEPTH: i32 = 4;
 const STANDING_MARGIN: Value = 0;
 const STANDING_MARGIN_PER_PLY: Value = 25;
 
 /// Up to this depth, only sacrifices are tried if the evaluation is below the window by a margin.
-const RAZOR_DEPTH: i32 = 1;
-const RAZOR_MARGIN_PER_PLY: Value = 50;
+const RAZOR_DEPTH: i32 = 3;
+const RAZOR_MARGIN_PER_PLY: Value = 42;
 
 /// From this depth on, a shallower search that is above the window by a margin settles a node.
-const PROBE_DEPTH: i32 = 3;
+const PROBE_DEPTH: i32 = 5;
 const PROBE_PERCENT: i32 = 40;
-const PROBE_MARGIN: Value = 10;
+const PROBE_MARGIN: Value = 15;
 const PROBE_MARGIN_PER_PLY: Value = 5;
 
 /// From this depth on, a move that is better than all others by a margin gets one ply more.
@@ -37,10 +37,10 @@ const SINGULAR_ALL: i32 = 0;
 
 /// Reductions are in 64ths of a ply.
 const REDUCTION_DEPTH: i32 = 2;
-const REDUCTION: i32 = 40;
-const REDUCTION_GROWTH: i32 = 28;
+const REDUCTION: i32 = 34;
+const REDUCTION_GROWTH: i32 = 32;
 const OPEN_RELIEF: i32 = 64;
-const HISTORY_RELIEF: i32 = 96;
+const HISTORY_RELIEF: i32 = 80;
 const BAIT_RELIEF: i32 = 0;
 
 #[inline(always)]

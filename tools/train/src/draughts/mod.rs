@@ -18,10 +18,10 @@ const BATCH: i32 = 1024;
 const ROW_RATE: f32 = 0.004;
 const HEAD_RATE: f32 = 0.002;
 const SHARED_RATE: f32 = 0.002;
-const CASE_RATE: f32 = 0.002;
+const CASE_RATE: f32 = 0.005;
 const ROW_FLOOR: f32 = 0.00001;
 const CASE_FLOOR: f32 = 0.001;
-const DECAY: f32 = 0.0;
+
 /// The squared error has no slope where the network is sure, even if it is wrong. This much of
 /// the cross-entropy's is mixed in.
 const LEAST_SLOPE: f32 = 0.1;
@@ -102,8 +102,6 @@ impl DraughtsLearner {
         let parts = self.model.parts().into_iter().zip(self.gradient.parts());
         for ((adam, rate), (weights, gradients)) in steps.into_iter().zip(parts) {
             adam.step(weights, gradients, rate * pace);
-            let kept = 1.0 - DECAY * rate * pace;
-            weights.iter_mut().for_each(|weight| *weight *= kept);
         }
     }
 }

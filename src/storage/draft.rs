@@ -1,0 +1,54 @@
+//! Files that appear whole or not at all, whether the disk fills up or the program is killed.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+/// The new content of a file. Dropped, it leaves the file as it was.
+pub struct Draft {
+    file: BufWriter<NamedTempFile>,
+    path: PathBuf,
+}
+
+impl Draft {
+    /// Starts `PATH.*.part` beside the file, or beside the one that it links to.
+    pub fn new(path: &Path) -> io::Result<Self> {
+        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let mut prefix = path.file_name().unwrap_or_default().to_owned();
+        prefix.push(".");
+        let file = tempfile::Builder::new()
+            .prefix(&prefix)
+            .suffix(".part")
+            .make_in(path.parent().unwrap_or(&path), |it| File::create_new(it))?;
+        if let Ok(old) = path.metadata() {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(Self { file: BufWriter::with_capacity(1 << 16, file), path })
+    }
+
+    /// Puts the content in the place of the file.
+    pub fn publish(self) -> io::Result<()> {
+        let file = self.file.into_inner()?;
+        file.as_file().sync_all()?;
+        Ok(file.persist(self.path).map(drop)?)
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+/// Replaces a file with what `fill` writes, unless that fails.
+pub fn write_whole(path: &Path, fill: impl FnOnce(&mut Draft) -> io::Result<()>) -> io::Result<()> {
+    let mut draft = Draft::new(path)?;
+    fill(&mut draft)?;
+    draft.publish()
+}

@@ -1,0 +1,42 @@
+//! A quick, seeded stand-in for the fuzzer in `fuzz/`, on the same targets.
+
+use std::panic::catch_unwind;
+
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use crate::targets::TARGETS;
+
+const ROUNDS: usize = 400;
+const SPICES: [&[u8]; 8] =
+    [b"-1", b"99999999999999999999", b"\xff", b"\0", "é".as_bytes(), b"\n", b" ", b"1e308"];
+
+fn mangle(seeds: &[Vec<u8>], rng: &mut StdRng) -> Vec<u8> {
+    let mut input = seeds.choose(rng).unwrap().clone();
+    for _ in 0..rng.random_range(1..6) {
+        let start = rng.random_range(0..=input.len());
+        let end = input.len().min(start + rng.random_range(0..8));
+        let donor = seeds.choose(rng).unwrap();
+        let patch = match rng.random_range(0..4) {
+            0 => Vec::new(),
+            1 => (start..end).map(|_| rng.random()).collect(),
+            2 => SPICES.choose(rng).unwrap().to_vec(),
+            _ => donor[rng.random_range(0..donor.len())..].iter().take(12).copied().collect(),
+        };
+        input.splice(start..end, patch);
+    }
+    input
+}
+
+#[test]
+fn each_seed_is_accepted_and_no_mangling_of_it_causes_a_panic() {
+    for target in TARGETS {
+        let (seeds, mut rng) = ((target.seeds)(), StdRng::seed_from_u64(1));
+        assert!(seeds.iter().all(|seed| (target.run)(seed)), "{} refuses a seed", target.name);
+        for input in (0..ROUNDS).map(|_| mangle(&seeds, &mut rng)) {
+            let outcome = catch_unwind(|| (target.run)(&input));
+            assert!(outcome.is_ok(), "{}: b\"{}\"", target.name, input.escape_ascii());
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Damello's own formats. Each input is given a right checksum, so that what lies behind is tried.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::sync::{Arc, LazyLock};
+
+use damello::analysis::grower::Grower;
+use damello::analysis::pool::Pool;
+use damello::analysis::proof::{Plan, Proof, Question, State, check_tree, plan};
+use damello::tablebase::Tablebases;
+use damello::{Book, GameKind, Goal, Limits, Options, Position, Searcher, Weights};
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use tempfile::{TempDir, tempdir};
+
+use super::frugal;
+
+/// The kind and the version of a weight or book file, which come before its gzip stream.
+const HEADING: usize = 12;
+const NAME: usize = 20;
+
+fn sealed(magic: &[u8], content: &[u8]) -> Vec<u8> {
+    let mut stream = GzEncoder::new([magic, &1u32.to_le_bytes()].concat(), Compression::none());
+    stream.write_all(content).unwrap();
+    stream.finish().unwrap()
+}
+
+fn unsealed(file: &[u8]) -> Vec<u8> {
+    let mut content = Vec::new();
+    GzDecoder::new(&file[HEADING..]).read_to_end(&mut content).unwrap();
+    content
+}
+
+fn assert_plays(position: Position, change: impl FnOnce(&mut Options)) {
+    let (mut options, mut limits) = (frugal(), Limits::depth(3));
+    limits.goal = Goal::Play;
+    change(&mut options);
+    let report = Searcher::new(options).unwrap().search(&position.into(), &limits, &mut ());
+    assert!(position.legal_moves().contains(&report.best_move().unwrap()));
+}
+
+static WEIGHTS: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
+    [
+        unsealed(include_bytes!("../../../weights/english.weights")),
+        unsealed(include_bytes!("../../../weights/othello-6x6.weights")),
+    ]
+});
+
+pub fn weight_seeds() -> Vec<Vec<u8>> {
+    WEIGHTS.iter().map(|content| content[..NAME + 64].to_vec()).collect()
+}
+
+/// What follows the name is repeated to the length of that game's weights.
+pub fn weights(input: &[u8]) -> bool {
+    assert!(Weights::read(&[b"DAMELLOW\x01\0\0\0", input].concat()[..]).is_err());
+    let Some((name, pattern)) = input.split_at_checked(NAME).filter(|it| !it.1.is_empty()) else {
+        return false;
+    };
+    let length = WEIGHTS.iter().find(|content| content.starts_with(name)).map_or(NAME, Vec::len);
+    let mut content = [name, &pattern.repeat(length / pattern.len() + 1)].concat();
+    content.truncate(length);
+    let Ok(weights) = Weights::read(&sealed(b"DAMELLOW", &content)[..]) else { return false };
+    let start = weights.game().start();
+    assert_plays(start, |options| {
+        (options.weights, options.own_book) = (Some(Arc::new(weights)), false)
+    });
+    true
+}
+
+pub fn book_seeds() -> Vec<Vec<u8>> {
+    let seed = |game: GameKind| {
+        let (mut book, mut pool) = (Book::new(game), Pool::together(frugal()).unwrap());
+        for _ in 0..4 {
+            let mut grower =
+                Grower { book: &mut book, root: game.start(), limits: &Limits::depth(1) };
+            grower.round(&mut pool, 4).unwrap();
+        }
+        written(|path| book.save(path))
+    };
+    [GameKind::Othello, GameKind::Turkish].map(|game| unsealed(&seed(game))).into()
+}
+
+pub fn book(input: &[u8]) -> bool {
+    let Ok(book) = Book::read(&sealed(b"DAMELLOB", input)[..]) else { return false };
+    let start = book.game().start();
+    assert_plays(start, |options| {
+        (options.book, options.book_variety) = (Some(Arc::new(book)), 100)
+    });
+    true
+}
+
+fn written(save: impl FnOnce(&std::path::Path) -> std::io::Result<()>) -> Vec<u8> {
+    let directory = tempdir().unwrap();
+    save(&directory.path().join("file"))
+        .and_then(|()| fs::read(directory.path().join("file")))
+        .unwrap()
+}
+
+const TABLE: &str = "english/KvK.table";
+
+pub fn table_seeds() -> Vec<Vec<u8>> {
+    let directory = tempdir().unwrap();
+    let mut tablebases = Tablebases::open(GameKind::English, directory.path()).unwrap().0;
+    tablebases.build(&tablebases.plan(2), &|_| {}).unwrap();
+    let file = fs::read(directory.path().join(TABLE)).unwrap();
+    vec![file[..file.len() - 4].to_vec()]
+}
+
+pub fn table(input: &[u8]) -> bool {
+    let directory: TempDir = tempdir().unwrap();
+    fs::create_dir(directory.path().join("english")).unwrap();
+    fs::write(
+        directory.path().join(TABLE),
+        [input, &crc32fast::hash(input).to_le_bytes()].concat(),
+    )
+    .unwrap();
+    let tablebases = Tablebases::open(GameKind::English, directory.path()).unwrap().0;
+    let position = Position::from_fen(GameKind::English, "W:WK15:BK4").unwrap();
+    assert_plays(position, |it| {
+        it.tablebases = damello::TablebasePath::Directory(directory.path().into())
+    });
+    tablebases.contents().any(|(material, ..)| tablebases.verify(material, &|_| {}).is_ok())
+}
+
+pub fn proof_seeds() -> Vec<Vec<u8>> {
+    let (directory, mut searcher) = (tempdir().unwrap(), Searcher::new(frugal()).unwrap());
+    let question = Question { position: GameKind::Othello4x4.start(), empties: 9, depth: 2 };
+    let mut state = State::open(directory.path(), question).unwrap();
+    loop {
+        match plan(&mut state, &mut searcher).unwrap() {
+            Plan::Done(proof) => return vec![written(|path| proof.save(path))],
+            Plan::Jobs { jobs, .. } => {
+                for job in jobs {
+                    state.record(&job.solve(&mut searcher, &mut ()).unwrap()).unwrap();
+                }
+            }
+        }
+    }
+}
+
+pub fn proof(input: &[u8]) -> bool {
+    let Ok((proof, _)) = Proof::read(input) else { return false };
+    assert!(proof.to_book().positions() <= proof.claims.len());
+    check_tree(&proof).is_ok()
+}
