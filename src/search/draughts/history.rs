@@ -8,6 +8,8 @@ pub(super) const LIMIT: i32 = 1 << 14;
 
 const BY_MOVE: usize = 1 << 15;
 const BY_SURROUNDINGS: usize = 1 << 14;
+/// The weight of a move's own count against that with its surroundings, in sixteenths.
+const PLAIN_SHARE: i32 = 6;
 
 /// A move is counted twice: by itself, and together with the pieces around it. Whether it gives a
 /// man away or attacks one depends on those, and seldom on any others.
@@ -46,9 +48,6 @@ impl CutoffHistory {
         }
     }
 }
-
-/// In sixteenths.
-const PLAIN_SHARE: i32 = 6;
 
 /// For each bit, the squares within two files and two ranks of it.
 const fn surroundings(spec: &Spec) -> [u128; 128] {

@@ -13,9 +13,6 @@ use crate::search::tree::{MAX_PLY, Node, Tree};
 /// number would otherwise grow without bound.
 const MELEE_PLIES: i32 = 8;
 
-const THREATS: i32 = 2;
-const SACRIFICES: i32 = 1;
-
 /// The value of a node that has no depth left.
 #[inline(always)]
 pub(super) fn search<V: Variant, C: Cpu>(
@@ -32,14 +29,9 @@ pub(super) fn search<V: Variant, C: Cpu>(
     }
     // Captures are compulsory and a threat has to be met, so only a side that faces neither can
     // stand on its score.
-    let threatened =
-        quiet && (THREATS == 2 || THREATS == 1 && node.is_open()) && board.is_threatened();
-    let floor = (quiet && !threatened).then_some(()).map(
-        #[inline(always)]
-        |()| standing(tree, board),
-    );
+    let floor = if quiet && !board.is_threatened() { Some(standing(tree, board)) } else { None };
     match floor {
-        Some(value) if value >= node.beta || SACRIFICES == 0 => value,
+        Some(value) if value >= node.beta => value,
         _ => search_moves(tree, board, node, floor),
     }
 }

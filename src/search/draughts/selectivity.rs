@@ -17,7 +17,6 @@ const DECIDED: Value = 20 * PIECE;
 
 /// Up to this depth, an evaluation that is above the window by a margin settles a node.
 const STANDING_DEPTH: i32 = 4;
-const STANDING_MARGIN: Value = 0;
 const STANDING_MARGIN_PER_PLY: Value = 25;
 
 /// Up to this depth, only sacrifices are tried if the evaluation is below the window by a margin.
@@ -33,7 +32,6 @@ const PROBE_MARGIN_PER_PLY: Value = 5;
 /// From this depth on, a move that is better than all others by a margin gets one ply more.
 const SINGULAR_DEPTH: i32 = 8;
 const SINGULAR_MARGIN: Value = 30;
-const SINGULAR_ALL: i32 = 0;
 
 /// Reductions are in 64ths of a ply.
 const REDUCTION_DEPTH: i32 = 2;
@@ -41,14 +39,13 @@ const REDUCTION: i32 = 34;
 const REDUCTION_GROWTH: i32 = 32;
 const OPEN_RELIEF: i32 = 64;
 const HISTORY_RELIEF: i32 = 80;
-const BAIT_RELIEF: i32 = 0;
 
 #[inline(always)]
 fn may_cut(node: Node) -> bool {
     !node.is_open() && node.beta.abs() < DECIDED
 }
 
-/// Settles a node near the horizon, which has no capture, by its evaluation, if that is far from the window.
+/// Settles a quiet node near the horizon by its evaluation, if that is far from the window.
 #[inline(always)]
 pub(super) fn by_evaluation<V: Variant, C: Cpu>(
     tree: &mut Tree<Board<V>, C>,
@@ -61,7 +58,7 @@ pub(super) fn by_evaluation<V: Variant, C: Cpu>(
     }
     tree.table.prefetch(board.key());
     let value = standing(tree, board);
-    let margin = STANDING_MARGIN + STANDING_MARGIN_PER_PLY * node.depth;
+    let margin = STANDING_MARGIN_PER_PLY * node.depth;
     if value - margin >= node.beta && !board.is_threatened() {
         return Some(value - margin);
     }
@@ -105,11 +102,7 @@ pub(super) fn is_singular<V: Variant, C: Cpu>(
     let trusted = entry.depth() + 3 >= node.depth && lower.abs() < DECIDED;
     // Without a bound on their number, extensions could follow each other for ever.
     let affordable = node.ply < 2 * tree.root_depth as usize;
-    if node.depth < SINGULAR_DEPTH
-        || !(node.is_open() || SINGULAR_ALL == 1)
-        || !trusted
-        || !affordable
-        || moves.len() < 2
+    if node.depth < SINGULAR_DEPTH || !node.is_open() || !trusted || !affordable || moves.len() < 2
     {
         return false;
     }
@@ -145,7 +138,6 @@ pub(super) fn reduction<V: Variant, C: Cpu>(
     let logarithm = |number: usize| LOGARITHMS[number.min(LOGARITHMS.len() - 1)];
     let lateness = logarithm(node.depth as usize) * logarithm(earlier + 1);
     let relief = OPEN_RELIEF * i32::from(node.is_open())
-        + HISTORY_RELIEF * tree.memory.draughts.history.get(board, &mv) / history::LIMIT
-        + if BAIT_RELIEF != 0 && board.play(tree.cpu, mv).can_capture() { BAIT_RELIEF } else { 0 };
+        + HISTORY_RELIEF * tree.memory.draughts.history.get(board, &mv) / history::LIMIT;
     ((REDUCTION + REDUCTION_GROWTH * lateness / 64 - relief) / 64).clamp(0, node.depth - 1)
 }

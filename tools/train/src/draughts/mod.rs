@@ -14,11 +14,16 @@ use crate::adam::Adam;
 use crate::learner::{Learner, Sample};
 use crate::vector::add_scaled;
 
-const BATCH: i32 = 1024;
+/// The positions of one step.
+const BATCH: usize = 1024;
+
+// Adam's first rates, which fall to zero over a fitting.
 const ROW_RATE: f32 = 0.004;
 const HEAD_RATE: f32 = 0.002;
 const SHARED_RATE: f32 = 0.002;
 const CASE_RATE: f32 = 0.005;
+
+// Gradients far below these hardly move a weight, so that rare cases stay near zero.
 const ROW_FLOOR: f32 = 0.00001;
 const CASE_FLOOR: f32 = 0.001;
 
@@ -68,7 +73,7 @@ impl Learner for DraughtsLearner {
     }
 
     fn learn(&mut self, samples: &[Sample<Example>], pace: f32, _: &mut StdRng) {
-        for batch in samples.chunks(BATCH as usize) {
+        for batch in samples.chunks(BATCH) {
             for Sample { example, target } in batch {
                 self.model.learn(example, &mut self.gradient, |output| {
                     let result = Self::worth(100.0 * output + f32::from(example.surplus));

@@ -23,6 +23,8 @@ pub const CASE_LIMIT: f32 = 4.0;
 
 const CLIP: f32 = 1.0 - 1.0 / ROW;
 const HALF: usize = WIDTH / 2;
+/// As many lanes as eight AVX2 registers hold.
+const STRIP: usize = 64;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -177,8 +179,6 @@ impl Model {
         )
     }
 }
-
-const STRIP: usize = 64;
 
 #[inline(always)]
 fn clip(sum: f32) -> f32 {
