@@ -40,9 +40,9 @@ pub mod tablebase;
 #[doc(hidden)]
 pub mod training;
 
-pub use book::{Book, BookError, MAX_BOOK_VARIETY};
+pub use book::{Book, MAX_BOOK_VARIETY};
 pub use engine::{Command, Engine, Event, Setting, SettingError, Settings, StartError};
-pub use eval::{Eval, Weights, WeightsError};
+pub use eval::{Eval, Weights};
 pub use game::{
     Action, Duplicates, FenError, GameKind, History, MAX_GAME_PLIES, MAX_PERFT_DEPTH, Move,
     MoveError, Outcome, Perft, Piece, Position, Reason, Side, Square, UnknownGame,
@@ -51,3 +51,4 @@ pub use search::{
     Bound, Clock, Goal, Limits, Line, MAX_DEPTH, MAX_SKILL, Observer, Options, OutOfMemory, Report,
     Score, Searcher, Signal, TablebasePath,
 };
+pub use storage::FileError;

@@ -3,68 +3,38 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
-use std::sync::OnceLock;
 
 use bytemuck::{Zeroable, bytes_of_mut, cast_slice};
 
 use super::{Book, Entry};
 use crate::game::GameKind;
-use crate::storage::{Envelope, Refusal, write_whole};
+use crate::storage::{Envelope, FileError, Packed, packed, unpack, write_whole};
 
-const FORMAT: Envelope = Envelope { magic: *b"DAMELLOB", version: 1 };
+const FORMAT: Envelope = Envelope { name: "book", magic: *b"DAMELLOB", version: 1 };
 
 /// In hundredths: that of a won draughts game.
 const LARGEST_VALUE: u16 = 10_000;
 
-const EMBEDDED: [(GameKind, &[u8]); 0] = [];
-
-/// Why a book file was refused.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message documents its variant")]
-pub enum BookError {
-    #[error("{0}")]
-    Unreadable(io::Error),
-    #[error("it is not a Damello book")]
-    Foreign,
-    #[error("its format is version {0}, and this program reads version {version}", version = FORMAT.version)]
-    Version(u32),
-    #[error("it is damaged: {0}")]
-    Damaged(io::Error),
-}
-
-impl From<Refusal> for BookError {
-    fn from(refusal: Refusal) -> Self {
-        match refusal {
-            Refusal::Unreadable(error) => Self::Unreadable(error),
-            Refusal::Foreign => Self::Foreign,
-            Refusal::Version(version) => Self::Version(version),
-            Refusal::Damaged(error) => Self::Damaged(error),
-        }
-    }
-}
+static EMBEDDED: [Packed<Book>; 5] =
+    packed!("books", "book", ["othello", "othello-6x6", "international", "english", "russian"]);
 
 impl Book {
     /// Reads a file that `damello book` wrote.
-    pub fn open(path: &Path) -> Result<Self, BookError> {
-        let book = Self::read(BufReader::new(File::open(path).map_err(BookError::Unreadable)?))?;
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        let book = Self::read(BufReader::new(File::open(path).map_err(FileError::Unreadable)?))?;
         Ok(Self { source: path.into(), ..book })
     }
 
     /// The book that is part of the program, unpacked when it is first asked for.
     #[doc(hidden)]
     pub fn embedded(game: GameKind) -> Option<&'static Self> {
-        static UNPACKED: [OnceLock<Book>; EMBEDDED.len()] =
-            [const { OnceLock::new() }; EMBEDDED.len()];
-        let index = EMBEDDED.iter().position(|&(own, _)| own == game)?;
-        let unpack = || Self::read(EMBEDDED[index].1).expect("a test reads each embedded file");
-        Some(UNPACKED[index].get_or_init(unpack))
+        unpack(&EMBEDDED, game, Self::read)
     }
 
     /// Reads the content of a file.
     #[doc(hidden)]
-    pub fn read(input: impl BufRead) -> Result<Self, BookError> {
-        Ok(FORMAT.read(input, Self::read_entries)?)
+    pub fn read(input: impl BufRead) -> Result<Self, FileError> {
+        FORMAT.read(input, Self::read_entries)
     }
 
     fn read_entries(game: GameKind, input: &mut dyn Read) -> io::Result<Self> {
@@ -101,7 +71,7 @@ mod tests {
 
     #[test]
     fn each_embedded_book_knows_the_start_of_its_game() {
-        for (game, _) in EMBEDDED {
+        for game in EMBEDDED.iter().map(|packed| packed.game.parse::<GameKind>().unwrap()) {
             assert!(!Book::embedded(game).unwrap().moves(&game.start()).is_empty(), "{game}");
         }
     }

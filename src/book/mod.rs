@@ -8,7 +8,6 @@ use std::fmt;
 
 use bytemuck::{Pod, Zeroable};
 pub use choice::{BookMove, MAX_BOOK_VARIETY};
-pub use file::BookError;
 
 use crate::game::{GameKind, Layout, Move, Position, Side};
 use crate::storage::Source;

@@ -128,6 +128,9 @@ pub struct ResourceArgs {
     /// Size of all transposition tables together [default: 64 for each thread]
     #[arg(long, value_name = "MB", value_parser = option("Hash"))]
     hash: Option<Setting>,
+    /// Trained weights to use in place of the embedded ones
+    #[arg(long, value_name = "FILE", value_parser = option("EvalFile"))]
+    eval_file: Option<Setting>,
 }
 
 impl ResourceArgs {
@@ -136,14 +139,14 @@ impl ResourceArgs {
         settings.options.threads = std::thread::available_parallelism().map_or(1, usize::from);
         self.threads.iter().for_each(|threads| settings.apply(threads.clone()));
         settings.options.hash *= settings.options.threads;
-        self.hash.iter().for_each(|hash| settings.apply(hash.clone()));
+        self.hash.iter().chain(&self.eval_file).for_each(|it| settings.apply(it.clone()));
         settings.options
     }
 
     /// For the searches between rounds of jobs. It has one thread, so that they are repeatable.
     pub fn predictor(&self) -> Result<Searcher, OutOfMemory> {
-        let mut options = Options::default();
-        options.hash = options.hash.min(self.options().hash);
+        let mut options = self.options();
+        (options.threads, options.hash) = (1, options.hash.min(Options::default().hash));
         Searcher::new(options)
     }
 }

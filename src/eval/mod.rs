@@ -6,7 +6,7 @@ pub(crate) mod weights;
 
 use std::fmt;
 
-pub use weights::{Weights, WeightsError};
+pub use weights::Weights;
 
 use crate::game::GameKind;
 

@@ -4,7 +4,6 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
-use std::sync::OnceLock;
 
 use bytemuck::cast_slice;
 
@@ -12,40 +11,35 @@ use super::draughts::network::Network;
 use super::othello::network::Network as OthelloNetwork;
 use super::othello::weights::{OthelloWeights, Shape};
 use crate::game::GameKind;
-use crate::storage::{Envelope, Refusal, Source, read_items};
+use crate::storage::{Envelope, FileError, Packed, Source, packed, read_items, unpack};
 
-const FORMAT: Envelope = Envelope { magic: *b"DAMELLOW", version: 1 };
+const FORMAT: Envelope = Envelope { name: "weight file", magic: *b"DAMELLOW", version: 1 };
 
-const EMBEDDED: [(GameKind, &[u8]); 2] = [
-    (GameKind::Othello, include_bytes!("../../weights/othello.weights")),
-    (GameKind::Othello6x6, include_bytes!("../../weights/othello-6x6.weights")),
-];
-
-/// Why a weight file was refused.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message documents its variant")]
-pub enum WeightsError {
-    #[error("{0}")]
-    Unreadable(io::Error),
-    #[error("it is not a Damello weight file")]
-    Foreign,
-    #[error("its format is version {0}, and this program reads version {version}", version = FORMAT.version)]
-    Version(u32),
-    #[error("it is damaged: {0}")]
-    Damaged(io::Error),
-}
-
-impl From<Refusal> for WeightsError {
-    fn from(refusal: Refusal) -> Self {
-        match refusal {
-            Refusal::Unreadable(error) => Self::Unreadable(error),
-            Refusal::Foreign => Self::Foreign,
-            Refusal::Version(version) => Self::Version(version),
-            Refusal::Damaged(error) => Self::Damaged(error),
-        }
-    }
-}
+static EMBEDDED: [Packed<Weights>; 19] = packed!(
+    "weights",
+    "weights",
+    [
+        "othello",
+        "othello-6x6",
+        "international",
+        "killer",
+        "breakthrough",
+        "antidraughts",
+        "frisian",
+        "frysk",
+        "canadian",
+        "brazilian",
+        "russian",
+        "spantsiretti",
+        "pool",
+        "english",
+        "czech",
+        "spanish",
+        "italian",
+        "thai",
+        "turkish",
+    ]
+);
 
 /// What training has learned about one game.
 #[derive(Clone, PartialEq, Eq)]
@@ -63,8 +57,8 @@ enum Learned {
 
 impl Weights {
     /// Reads a file that the training pipeline wrote.
-    pub fn open(path: &Path) -> Result<Self, WeightsError> {
-        let file = File::open(path).map_err(WeightsError::Unreadable)?;
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        let file = File::open(path).map_err(FileError::Unreadable)?;
         Ok(Self { source: path.into(), ..Self::read(BufReader::new(file))? })
     }
 
@@ -75,11 +69,7 @@ impl Weights {
 
     /// The weights that are part of the program, unpacked when they are first asked for.
     pub(crate) fn embedded(game: GameKind) -> Option<&'static Self> {
-        static UNPACKED: [OnceLock<Weights>; EMBEDDED.len()] =
-            [const { OnceLock::new() }; EMBEDDED.len()];
-        let ((_, file), unpacked) =
-            EMBEDDED.iter().zip(&UNPACKED).find(|((own, _), _)| *own == game)?;
-        Some(unpacked.get_or_init(|| Self::read(*file).expect("a test reads each embedded file")))
+        unpack(&EMBEDDED, game, Self::read)
     }
 
     pub(crate) fn source(&self) -> String {
@@ -141,8 +131,8 @@ impl Weights {
     }
 
     /// Reads the content of a file.
-    pub fn read(input: impl io::BufRead) -> Result<Self, WeightsError> {
-        Ok(FORMAT.read(input, Self::read_body)?)
+    pub fn read(input: impl io::BufRead) -> Result<Self, FileError> {
+        FORMAT.read(input, Self::read_body)
     }
 
     pub fn write(&self, output: impl Write) -> io::Result<()> {
@@ -172,9 +162,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_embedded_file_holds_the_weights_of_its_game() {
-        for (game, _) in EMBEDDED {
-            assert_eq!(Weights::embedded(game).map(Weights::game), Some(game));
+    fn every_game_but_the_smallest_has_its_own_weights() {
+        for game in GameKind::ALL {
+            let expected = Some(game).filter(|&game| game != GameKind::Othello4x4);
+            assert_eq!(Weights::embedded(game).map(Weights::game), expected);
         }
     }
 
@@ -193,11 +184,11 @@ mod tests {
             bytes[index] ^= 2;
             Weights::read(&bytes[..]).unwrap_err()
         };
-        assert!(matches!(altered(0), WeightsError::Foreign));
-        assert!(matches!(altered(FORMAT.magic.len()), WeightsError::Version(3)));
-        assert!(matches!(altered(file.len() / 2), WeightsError::Damaged(_)));
-        assert!(matches!(altered(file.len() - 6), WeightsError::Damaged(_)));
-        assert!(matches!(Weights::read(&file[..file.len() - 1]), Err(WeightsError::Damaged(_))));
-        assert!(matches!(Weights::read(&file[..3]), Err(WeightsError::Foreign)));
+        assert!(matches!(altered(0), FileError::Foreign(_)));
+        assert!(matches!(altered(FORMAT.magic.len()), FileError::Version { found: 3, .. }));
+        assert!(matches!(altered(file.len() / 2), FileError::Damaged(_)));
+        assert!(matches!(altered(file.len() - 6), FileError::Damaged(_)));
+        assert!(matches!(Weights::read(&file[..file.len() - 1]), Err(FileError::Damaged(_))));
+        assert!(matches!(Weights::read(&file[..3]), Err(FileError::Foreign(_))));
     }
 }

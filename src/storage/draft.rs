@@ -28,6 +28,20 @@ impl Draft {
         Ok(Self { file: BufWriter::with_capacity(1 << 16, file), path })
     }
 
+    /// Removes the drafts of a file that killed programs left behind. A program that is still
+    /// writing one fails when it publishes.
+    pub fn remove_abandoned(path: &Path) -> io::Result<()> {
+        let path = std::path::absolute(path)?;
+        for entry in path.parent().unwrap_or(&path).read_dir()? {
+            let other = entry?.path();
+            let is_draft = other.extension().is_some_and(|extension| extension == "part");
+            if is_draft && other.with_extension("").with_extension("") == path {
+                std::fs::remove_file(other)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Puts the content in the place of the file.
     pub fn publish(self) -> io::Result<()> {
         let file = self.file.into_inner()?;

@@ -19,14 +19,24 @@ const _: () = assert!(cfg!(target_endian = "little"), "numbers are copied as the
 
 /// One kind of file.
 pub(crate) struct Envelope {
+    /// What an error calls it.
+    pub name: &'static str,
     pub magic: [u8; 8],
     pub version: u32,
 }
 
-pub(crate) enum Refusal {
+/// Why a file of weights or a book was refused.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum FileError {
+    #[error("{0}")]
     Unreadable(io::Error),
-    Foreign,
-    Version(u32),
+    #[error("it is not a Damello {0}")]
+    Foreign(&'static str),
+    #[error("its format is version {found}, and this program reads version {known}")]
+    Version { found: u32, known: u32 },
+    #[error("it is damaged: {0}")]
     Damaged(io::Error),
 }
 
@@ -58,17 +68,19 @@ impl Envelope {
         &self,
         mut input: impl BufRead,
         content: impl FnOnce(GameKind, &mut dyn Read) -> io::Result<T>,
-    ) -> Result<T, Refusal> {
+    ) -> Result<T, FileError> {
         let (mut magic, mut version) = ([0; 8], [0; 4]);
         match input.read_exact(&mut magic).and_then(|()| input.read_exact(&mut version)) {
             Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => {
-                Err(Refusal::Unreadable(error))
+                Err(FileError::Unreadable(error))
             }
             Ok(()) if magic == self.magic => match u32::from_le_bytes(version) {
-                version if version != self.version => Err(Refusal::Version(version)),
-                _ => read_stream(GzDecoder::new(input), content).map_err(Refusal::Damaged),
+                found if found != self.version => {
+                    Err(FileError::Version { found, known: self.version })
+                }
+                _ => read_stream(GzDecoder::new(input), content).map_err(FileError::Damaged),
             },
-            _ => Err(Refusal::Foreign),
+            _ => Err(FileError::Foreign(self.name)),
         }
     }
 

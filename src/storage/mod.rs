@@ -2,6 +2,9 @@
 
 mod draft;
 mod envelope;
+mod packed;
 
 pub use draft::{Draft, write_whole};
-pub(crate) use envelope::{Envelope, Refusal, Source, read_items};
+pub use envelope::FileError;
+pub(crate) use envelope::{Envelope, Source, read_items};
+pub(crate) use packed::{Packed, packed, unpack};

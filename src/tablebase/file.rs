@@ -15,7 +15,7 @@ use memmap2::Mmap;
 use super::index::Index;
 use super::{Entry, Material, Verdict};
 use crate::game::GameKind;
-use crate::storage::write_whole;
+use crate::storage::{Draft, write_whole};
 
 const MAGIC: [u8; 8] = *b"DAMELLOT";
 const VERSION: u32 = 1;
@@ -102,7 +102,9 @@ impl Table {
         let file = File::open(path)?;
         let header = checked_header(&file)?;
         let found = String::from_utf8_lossy(&header.title).trim_end().to_owned();
-        if found != title(game, material) {
+        if !header.title.iter().all(|byte| (b' '..=b'~').contains(byte)) {
+            return Err(Fault::Damaged);
+        } else if found != title(game, material) {
             return Err(Fault::Other { found, wanted: title(game, material) });
         }
         // SAFETY: a table is never changed in place; a new one takes over its name in one step.
@@ -221,6 +223,7 @@ pub(super) fn write(
         blocks.as_flattened(),
         &pages,
     ];
+    Draft::remove_abandoned(path)?;
     write_whole(path, |file| {
         let mut body = CrcWriter::new(file);
         sections.iter().try_for_each(|section| body.write_all(section))?;

@@ -93,16 +93,19 @@ fn any_game_s_book_is_grown_resumed_and_played() {
     let directory = tempdir().unwrap();
     for game in [GameKind::Frysk, GameKind::Turkish, GameKind::Othello] {
         let path = directory.path().join(game.name());
-        for positions in [10, 30] {
+        let best_move = |positions: usize| {
             let grow = format!(
                 "book grow --game {game} --positions {positions} --depth 3|{}",
                 path.display()
             );
             assert_eq!(object(&grow)["positions"], positions);
-        }
-        let best = &objects(&format!("book show|{}", path.display()), "")[0];
+            objects(&format!("book show|{}", path.display()), "").remove(0)
+        };
+        // A best move that leaves the book is not played from it.
+        let mut sizes = (10..100).step_by(10).map(best_move).skip(1);
+        let best = sizes.find(|best| best["basis"] == "book").unwrap();
         let script = format!(
-            "setoption name Game value {game}\nsetoption name BookFile value {}\ngo movetime 99999\n",
+            "setoption name Game value {game}\nsetoption name BookFile value {}\ngo movetime 999\n",
             path.display()
         );
         let (answer, mut history) = (stdout(&[], &script), History::new(game.start()));

@@ -58,8 +58,8 @@ fn a_proof_with_any_claim_altered_or_removed_is_refused_for_its_flaw() {
     };
     let only_leaf = |line: &str| line.ends_with("solved") && text.matches(&line[..16]).count() == 1;
     let leaves: Vec<_> = (0..lines.len()).filter(|&index| only_leaf(lines[index])).collect();
-    assert!(leaves.len() >= 10, "{text}");
-    for index in leaves.into_iter().step_by(4) {
+    assert!(leaves.len() >= 4, "{text}");
+    for index in leaves {
         let [board, side, relation, ..] = words(lines[index])[..] else { unreachable!() };
         let with_bound = |strong: i32| {
             let bound = if relation == ">=" { strong } else { -strong };

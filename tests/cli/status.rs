@@ -44,11 +44,27 @@ fn wrong_usage_is_status_two() {
     assert_fails(damello(&["games"]).env("DAMELLO_CPU", "quantum"), 2, "quantum");
 }
 
+/// Checks the help of a command and of all below it, and counts them.
+fn helps_with_an_example(command: &str) -> usize {
+    let help = lines(&format!("{command} --help"));
+    let mut example = help.iter().skip_while(|line| !line.starts_with("Example"));
+    assert!(example.any(|line| line.contains("damello")), "{command}");
+    let listed = help.iter().skip_while(|&line| line != "Commands:").skip(1);
+    let names = listed.take_while(|line| !line.is_empty()).filter_map(|line| {
+        line.strip_prefix("  ")?.split(' ').next().filter(|name| !matches!(*name, "" | "help"))
+    });
+    1 + names.map(|name| helps_with_an_example(&format!("{command} {name}"))).sum::<usize>()
+}
+
 #[test]
 fn every_subcommand_has_help_with_an_example() {
-    for subcommand in ["", "uci", "games", "moves", "perft", "analyze", "solve", "bench"] {
-        let help = lines(&format!("{subcommand} --help"));
-        assert!(help.iter().any(|line| line.starts_with("Example")), "{subcommand}");
+    assert!(helps_with_an_example("") > 30);
+}
+
+#[test]
+fn completions_name_the_subcommands() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(lines(&format!("completions {shell}")).concat().contains("tablebase"), "{shell}");
     }
 }
 

@@ -9,6 +9,9 @@ use crate::object;
 const DRAWN: &str =
     "f5d6c3d3c4f4f6f3e6e7d7c5b6d8c6c7d2b5a5a6a7g5e3b4c8g6g4c2e8d1f7e2g3h4f1e1f2g1b1f8";
 
+/// A longer game counts as a draw.
+const MOST_PLIES: usize = 300;
+
 /// The points of `first` in games at a fixed depth from each first two moves, with both colours.
 fn share(kind: GameKind, depth: u8, first: Options, second: Options) -> f64 {
     let mut players = [first, second].map(|options| Searcher::new(options).unwrap());
@@ -19,15 +22,17 @@ fn share(kind: GameKind, depth: u8, first: Options, second: Options) -> f64 {
         for side in [kind.first_mover(), !kind.first_mover()] {
             let mut game = History::new(kind.start());
             opening.into_iter().for_each(|mv| game.play(mv).unwrap());
-            while game.outcome().is_none() {
+            while game.outcome().is_none() && game.moves().len() < MOST_PLIES {
                 let player = &mut players[usize::from(game.position().side() != side)];
                 game.play(
                     player.search(&game, &Limits::depth(depth), &mut ()).best_move().unwrap(),
                 )
                 .unwrap();
             }
-            points +=
-                game.outcome().unwrap().winner.map_or(0.5, |winner| f64::from(winner == side));
+            points += game
+                .outcome()
+                .and_then(|outcome| outcome.winner)
+                .map_or(0.5, |winner| f64::from(winner == side));
             games += 1.0;
         }
     }
@@ -47,6 +52,15 @@ fn trained_is_the_default_and_beats_classic() {
             share(game, 2, Options::default(), with(|options| options.eval = Eval::Classic));
         assert!(share > 0.7, "{game}: {share}");
     }
+}
+
+#[test]
+fn trained_beats_classic_in_draughts() {
+    let variants = GameKind::ALL.into_iter().filter(|game| !game.is_othello());
+    let classic = || with(|options| options.eval = Eval::Classic);
+    let shares: Vec<_> =
+        variants.map(|game| share(game, 3, Options::default(), classic())).collect();
+    assert!(shares.iter().all(|&share| share > 0.5), "{shares:?}");
 }
 
 #[test]

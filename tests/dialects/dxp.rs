@@ -145,7 +145,7 @@ fn an_initiator_states_its_terms_and_keeps_to_them() {
 #[test]
 fn moves_are_taken_back_even_during_a_search() {
     // Only the take-back can end a search for a share of 999 minutes.
-    let mut engine = listener(&[]);
+    let mut engine = listener(&["--own-book=false"]);
     let mut peer = Peer::of(&mut engine);
     assert_eq!(peer.request("Z999000A"), '0');
     peer.send("M0000322800");

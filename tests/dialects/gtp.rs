@@ -178,5 +178,5 @@ fn goguis_analyze_commands_work() {
 #[test]
 fn time_left_overrides_the_engines_own_count() {
     let input = "time_settings 86400 0 0\ntime_left b 1 0\ngenmove b\n";
-    assert_eq!(stdout(&["gtp"], input).split_whitespace().count(), 4);
+    assert_eq!(stdout(&["gtp", "--own-book=false"], input).split_whitespace().count(), 4);
 }

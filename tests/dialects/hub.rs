@@ -164,7 +164,7 @@ fn it_takes_what_lidraughts_bot_sends() {
 
 #[test]
 fn pondering_waits_for_the_hit_or_a_stop() {
-    let mut engine = Session::start(&["hub"]);
+    let mut engine = Session::start(&["hub", "--book=false"]);
     for end in ["ponder-hit", "stop"] {
         engine.send("pos start moves=32-28\nlevel depth=3\ngo ponder");
         engine.expect("info depth=3");

@@ -105,15 +105,18 @@ fn analysis_scores_every_position_for_its_mover() {
 #[test]
 fn the_clock_is_what_the_record_leaves_of_it() {
     let game = set_game("99:00:00", START, "F5//356000 D6");
-    let output =
-        stdout(&["nboard"], &format!("{game}\nset depth 40\nmove C3//399.5\nmove D3\ngo\n"));
+    let output = stdout(
+        &["nboard", "--own-book=false"],
+        &format!("{game}\nset depth 40\nmove C3//399.5\nmove D3\ngo\n"),
+    );
     choice(output.lines().last().unwrap());
 }
 
 #[test]
 fn nodes_and_a_move_time_limit_a_search_too() {
     for limit in ["set nodes 5000", "set movetime 20"] {
-        let output = stdout(&["nboard"], &format!("set depth 60\n{limit}\ngo\n"));
+        let output =
+            stdout(&["nboard", "--own-book=false"], &format!("set depth 60\n{limit}\ngo\n"));
         choice(output.lines().last().unwrap());
     }
 }

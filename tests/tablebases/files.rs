@@ -61,12 +61,13 @@ fn an_interrupted_build_goes_on_and_ends_the_same_on_any_threads() {
     let untouched = || fs::metadata(built.file("KKvK")).unwrap().modified().unwrap();
     let before = untouched();
     fs::remove_file(built.file("KMvM")).unwrap();
-    fs::write(built.file("KMvM").with_extension("part"), &whole[..100]).unwrap();
+    let draft = built.file("KMvM").with_extension("table.a1b2c3.part");
+    fs::write(&draft, &whole[..100]).unwrap();
     assert!(stderr(built.command(&["verify"])).contains("the table KMvM is missing"));
 
     built.run(&["build", "--pieces", "3", "--threads", "3"]);
     assert_eq!(fs::read(built.file("KMvM")).unwrap(), whole);
-    assert!(!built.file("KMvM").with_extension("part").exists());
+    assert!(!draft.exists());
     assert_eq!(untouched(), before);
 }
 

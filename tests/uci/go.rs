@@ -39,7 +39,7 @@ fn a_node_limit_is_kept() {
 fn a_limit_on_the_command_line_serves_where_go_names_none() {
     let clock = format!("go btime {AGES} wtime {AGES}");
     for (go, depth) in [("go", 3), (&clock, 3), ("go depth 5", 5)] {
-        let output = stdout(&["uci", "--depth", "3"], go);
+        let output = stdout(&["uci", crate::NO_BOOK, "--depth", "3"], go);
         assert_eq!(number(output.lines().nth_back(1).unwrap(), "depth"), depth, "{go}");
     }
 }

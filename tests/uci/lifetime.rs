@@ -6,11 +6,11 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use crate::common::{PATIENCE, PROGRAM, Session};
-use crate::{ENDLESS, after, number, run, search, set_game, starting};
+use crate::{ENDLESS, NO_BOOK, after, number, run, search, set_game, starting};
 
 /// An engine that has begun to search.
 fn searching(commands: &str) -> Session {
-    let mut engine = Session::start(&[]);
+    let mut engine = Session::start(&[NO_BOOK]);
     engine.send(commands);
     engine.expect("info depth ");
     engine
@@ -130,6 +130,14 @@ fn pondering_gives_no_move_until_the_hit() {
             assert_silent(engine);
         }
     }
+}
+
+#[test]
+fn a_move_from_the_book_waits_for_the_hit() {
+    let mut engine = searching("setoption name OwnBook value true\ngo ponder movetime 10");
+    assert_no_move_yet(&mut engine);
+    engine.send("ponderhit");
+    engine.expect("bestmove");
 }
 
 #[test]

@@ -11,9 +11,12 @@ mod setup;
 /// A search of the Othello start that no machine finishes.
 const ENDLESS: &str = "go depth 58";
 
+/// A move from the book would be there before any limit is tried.
+const NO_BOOK: &str = "--own-book=false";
+
 /// What the program prints for a script whose input then ends.
 fn run(script: &str) -> Vec<String> {
-    common::stdout(&[], &format!("{script}\n")).lines().map(str::to_owned).collect()
+    common::stdout(&[NO_BOOK], &format!("{script}\n")).lines().map(str::to_owned).collect()
 }
 
 fn set_game(game: &str) -> String {

@@ -3,36 +3,20 @@
 
 import argparse
 import statistics
-import subprocess
 import time
 from pathlib import Path
 
-from measure import figures
+from measure import Engine, figures
 
 GAMES = ["othello", "international", "english", "canadian"]
 ROUNDS = 10
 HASH_MB = 64
 
 
-class Engine:
-    """A running engine."""
-
-    def __init__(self, command: list[str]) -> None:
-        """Starts it."""
-        self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1
-        )
-
-    def ask(self, line: str, answer: str) -> None:
-        """Sends a line, and waits for one that starts with the answer."""
-        print(line, file=self.process.stdin)
-        if not any(reply.startswith(answer) for reply in self.process.stdout or []):
-            raise EOFError(answer)
-
-    def peak_mb(self) -> float:
-        """The most memory that it has had."""
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return figures(r"^VmHWM:\s*(\d+) kB", status)[0] / 1024
+def peak_mb(engine: Engine) -> float:
+    """The most memory that it has had."""
+    status = Path(f"/proc/{engine.process.pid}/status").read_text()
+    return figures(r"^VmHWM:\s*(\d+) kB", status)[0] / 1024
 
 
 def main() -> None:
@@ -55,8 +39,8 @@ def main() -> None:
             began = time.perf_counter()
             engine.ask("stop", "bestmove")
             stops.append(1000 * (time.perf_counter() - began))
-            peaks.append(engine.peak_mb() - HASH_MB)
-            engine.process.communicate("quit\n")
+            peaks.append(peak_mb(engine) - HASH_MB)
+            engine.quit()
     for name, values in [
         ("start to uciok, ms", starts),
         ("stop to bestmove, ms", stops),

@@ -8,6 +8,30 @@ from pathlib import Path
 from typing import Any
 
 
+class Engine:
+    """A running UCI engine."""
+
+    def __init__(self, command: list[str]) -> None:
+        """Starts it."""
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1
+        )
+
+    def ask(self, lines: str, answer: str) -> str:
+        """Sends lines, and gives the output up to one that starts with the answer."""
+        print(lines, file=self.process.stdin)
+        text = ""
+        for reply in self.process.stdout or []:
+            text += reply
+            if reply.startswith(answer):
+                return text
+        raise EOFError(answer)
+
+    def quit(self) -> None:
+        """Ends it."""
+        self.process.communicate("quit\n")
+
+
 def output(command: list[str], text: str = "", directory: Path | None = None) -> str:
     """The standard output of a command that has to succeed."""
     done = subprocess.run(

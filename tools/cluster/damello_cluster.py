@@ -145,7 +145,9 @@ def parser() -> argparse.ArgumentParser:
     shared.add_argument("--workers", type=positive, default=os.cpu_count(), help="of that cluster")
     engine = argparse.ArgumentParser(add_help=False)
     engine.add_argument("--damello", default="damello", metavar="PATH", help="the program")
-    engine.add_argument("--remote", metavar="PATH", help="the program on the workers, if it differs")
+    engine.add_argument(
+        "--remote", metavar="PATH", help="the program on the workers, if it differs"
+    )
 
     top = argparse.ArgumentParser(description=__doc__)
     commands = top.add_subparsers(dest="command", required=True)

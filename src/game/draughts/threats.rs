@@ -99,9 +99,9 @@ mod tests {
 
     #[test]
     fn a_move_into_a_capture_is_not_counted() {
-        // 32-28 is taken by 23x32, and 23-28 by 32x23. The king has the lower rows to itself.
+        // 32-28 is taken by 23x32, and 23-28 by 32x23. The king sees 8 squares, and is taken on 11.
         let board = board("W:W32,K50:B23,6");
-        assert_eq!(board.mobility::<true>(), Mobility { men: 1, kings: 8 });
+        assert_eq!(board.mobility::<true>(), Mobility { men: 1, kings: 7 });
         assert_eq!(board.mobility::<false>(), Mobility { men: 2, kings: 0 });
     }
 

@@ -9,7 +9,7 @@ use game::Game;
 
 use super::{Dialect, Flow, NAME, Setup, Shown};
 use crate::engine::{Command, Event, Setting, SettingError};
-use crate::game::{GameKind, History, Move, Side, Square, quote};
+use crate::game::{GameKind, History, Move, Square, quote};
 use crate::search::{Limits, Line, MAX_DEPTH, Report};
 
 /// A solve costs about as much as a midgame search that is this many plies shorter.

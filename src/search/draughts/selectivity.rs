@@ -12,8 +12,9 @@ use crate::search::strategy::{Moves, Strategy};
 use crate::search::table::Entry;
 use crate::search::tree::{Node, Tree};
 
-/// A window beyond this asks about a decided game, of which the evaluation says little.
-const DECIDED: Value = 20 * PIECE;
+/// A window beyond this asks about a decided game. The evaluation says little of those, and would
+/// hide the sacrifices that end them soonest.
+const DECIDED: Value = 5 * PIECE;
 
 /// Up to this depth, an evaluation that is above the window by a margin settles a node.
 const STANDING_DEPTH: i32 = 4;

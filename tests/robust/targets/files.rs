@@ -8,7 +8,7 @@ use damello::analysis::grower::Grower;
 use damello::analysis::pool::Pool;
 use damello::analysis::proof::{Plan, Proof, Question, State, check_tree, plan};
 use damello::tablebase::Tablebases;
-use damello::{Book, GameKind, Goal, Limits, Options, Position, Searcher, Weights};
+use damello::{Book, GameKind, Goal, Limits, Observer, Options, Position, Searcher, Weights};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
@@ -32,11 +32,18 @@ fn unsealed(file: &[u8]) -> Vec<u8> {
     content
 }
 
+/// Keeps the refusals of files out of the log.
+struct Deaf;
+
+impl Observer for Deaf {
+    fn warn(&mut self, _: &str) {}
+}
+
 fn assert_plays(position: Position, change: impl FnOnce(&mut Options)) {
     let (mut options, mut limits) = (frugal(), Limits::depth(3));
     limits.goal = Goal::Play;
     change(&mut options);
-    let report = Searcher::new(options).unwrap().search(&position.into(), &limits, &mut ());
+    let report = Searcher::new(options).unwrap().search(&position.into(), &limits, &mut Deaf);
     assert!(position.legal_moves().contains(&report.best_move().unwrap()));
 }
 

@@ -44,6 +44,9 @@ pub struct Args {
     /// The share of a position's target that comes from the rest of its game
     #[arg(long, default_value_t = LAMBDA)]
     pub lambda: f32,
+    /// Scales the steps; well below 1, it corrects good weights by few games
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0)]
+    pub pace: f32,
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
 }
@@ -64,7 +67,7 @@ fn fit<L: Learner>(args: &Args) -> Result<()> {
     for _ in 0..args.epochs {
         training.shuffle(&mut rng);
         for stretch in training.chunks(STRETCH) {
-            learner.learn(stretch, 1.0 - done as f32 / total as f32, &mut rng);
+            learner.learn(stretch, args.pace * (1.0 - done as f32 / total as f32), &mut rng);
             done += stretch.len();
             bar.advance(stretch.len() as u64);
         }

@@ -37,6 +37,9 @@ pub struct Args {
     /// The share of a position's target that comes from the rest of its game
     #[arg(long, default_value_t = fit::LAMBDA)]
     lambda: f32,
+    /// Scales the steps of each fitting; well below 1, it corrects good weights by few games
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0)]
+    pace: f32,
     /// The depth of each search
     #[arg(long, value_name = "PLIES", default_value_t = 4)]
     depth: u8,
@@ -48,7 +51,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let Args { game, depth, solve, epochs, .. } = *args;
+    let Args { game, depth, solve, epochs, pace, .. } = *args;
     let games_of = |generation: u32| args.out.join(format!("games-{generation}"));
     let mut weights = args.weights.clone();
     for generation in 1..=args.generations {
@@ -77,7 +80,7 @@ pub fn run(args: &Args) -> Result<()> {
                 // The scores of the classic evaluation have another scale, so results count instead.
                 let lambda = if weights.is_some() { args.lambda } else { 0.97 };
                 let (games, out) = (window.map(games_of).collect(), fitted.clone());
-                fit::run(&fit::Args { game, games, out, weights, epochs, lambda, seed })?;
+                fit::run(&fit::Args { game, games, out, weights, epochs, lambda, pace, seed })?;
             }
             if game.is_othello() {
                 calibrate::run(&calibrate::Args {

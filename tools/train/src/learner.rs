@@ -24,7 +24,7 @@ pub trait Learner: Sized {
     /// Starts from these weights, or else from random ones.
     fn new(game: GameKind, start: Option<&Weights>, rng: &mut StdRng) -> Result<Self>;
 
-    /// `pace` scales the steps, and falls from 1 to 0 over a fitting.
+    /// `pace` scales the steps, and falls to 0 over a fitting.
     fn learn(&mut self, samples: &[Sample<Self::Example>], pace: f32, rng: &mut StdRng);
 
     /// The weights in integers.

@@ -5,15 +5,17 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
-use damello::{Eval, GameKind, History, Limits, Options, Searcher, Weights};
+use damello::{Eval, GameKind, History, Limits, Options, Position, Searcher, Weights};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
-fn train(directory: &Path) -> Vec<u8> {
+const OTHELLO: &str = "--game othello-6x6 --games 6000 --solve 6";
+
+/// The weights of one generation at depth 1.
+fn train(flags: &str, directory: &Path) -> Vec<u8> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_damello-train"));
-    command
-        .args("run --game othello-6x6 --generations 1 --games 6000 --depth 1 --solve 6".split(' '));
+    command.args("run --generations 1 --depth 1".split(' ').chain(flags.split(' ')));
     let output = command.arg("--out").arg(directory).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     fs::read(directory.join("generation-1.weights")).unwrap()
@@ -38,7 +40,7 @@ fn error(options: Options) -> f64 {
 #[test]
 fn a_run_beats_the_classic_evaluation_and_resumes_to_the_same_weights() {
     let directory = tempfile::tempdir().unwrap();
-    let (path, whole) = (directory.path(), train(directory.path()));
+    let (path, whole) = (directory.path(), train(OTHELLO, directory.path()));
 
     let (mut classic, mut trained) = (Options::default(), Options::default());
     classic.eval = Eval::Classic;
@@ -49,5 +51,20 @@ fn a_run_beats_the_classic_evaluation_and_resumes_to_the_same_weights() {
     for file in ["generation-1.weights", "fitted-1.weights", "games-1/1001-000003.games"] {
         fs::remove_file(path.join(file)).unwrap();
     }
-    assert!(train(path) == whole, "the resumed run gave other weights");
+    assert!(train(OTHELLO, path) == whole, "the resumed run gave other weights");
+}
+
+/// The same command learns that a man is worth having in one variant, and a burden in another.
+#[test]
+fn a_draughts_network_learns_the_goal_of_its_variant() {
+    for (game, sign) in [(GameKind::International, 1.0), (GameKind::Antidraughts, -1.0)] {
+        let directory = tempfile::tempdir().unwrap();
+        let file = train(&format!("--game {game} --games 2000"), directory.path());
+        let mut options = Options::default();
+        options.weights = Some(Arc::new(Weights::read(&file[..]).unwrap()));
+        let searcher = Searcher::new(options).unwrap();
+        let value = |fen| searcher.evaluate(&Position::from_fen(game, fen).unwrap()).pieces();
+        let (ahead, behind) = (value("W:W41-50:B1-8"), value("W:W43-50:B1-10"));
+        assert!(sign * (ahead - behind) > 0.1, "{game}: {ahead} ahead, {behind} behind");
+    }
 }
