@@ -1,6 +1,6 @@
 //! Chooses an instruction set at run time, so that one build runs on any machine.
 //!
-//! Hot code is generic over [`Cpu`] and enters it through [`Cpu::run`]. Whatever is inlined into
+//! Hot code is generic over `Cpu` and enters it through `Cpu::run`. Whatever is inlined into
 //! that call is compiled once per level.
 #![allow(unsafe_code)]
 

@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod grower;
 pub mod journal;
+pub mod perfect;
 pub mod pool;
 pub mod proof;
 pub mod review;

@@ -28,7 +28,7 @@ pub struct BookMove {
     pub value: Value,
     /// The value is that of one search, and no book position follows.
     pub leaves: bool,
-    /// The move gets at least its value against any defence.
+    /// The value is exact, and no move is better.
     pub proven: bool,
 }
 

@@ -30,7 +30,7 @@ pub(crate) struct Entry {
     /// The best of the moves that leave the book, as an index into [`successors`].
     pub exit: u16,
     pub exit_value: i16,
-    /// 1 if a proof shows that the exit gets at least its value. No other move counts then.
+    /// 1 if the exit was solved, and is a best move. No other move counts then.
     pub proven: u16,
 }
 

@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use damello::analysis::grower::Grower;
+use damello::analysis::perfect;
 use damello::analysis::pool::Pool;
 use damello::{Book, GameKind, Position};
 use serde_json::json;
 
 use super::args::{LimitArgs, PositionArgs, ResourceArgs};
-use super::{print_json, progress, prove};
+use super::{print_json, progress};
 
 /// Each search of a book that is given no limit.
 const NODES: u64 = 1_000_000;
@@ -45,47 +46,53 @@ enum Command {
         #[command(flatten)]
         position: PositionArgs,
     },
-    /// Makes a book of the moves with which a proof keeps its value
-    #[command(after_help = "Example:\n  damello book import four.book --proof four/proof.txt")]
-    Import {
-        /// The book, which must not exist yet
-        #[arg(value_name = "FILE")]
-        book: PathBuf,
-        /// What `damello prove` wrote
-        #[arg(long, value_name = "FILE")]
-        proof: PathBuf,
-    },
+    /// Solves the best Othello move against every line, with either colour; run it again to resume
+    #[command(
+        after_help = "Example:\n  damello book solve four.book --game othello-4x4 --empties 6"
+    )]
+    Solve(Solve),
 }
 
+/// The book that is added to, and the position from which its lines start.
 #[derive(clap::Args)]
-struct Grow {
+struct Target {
     /// The book, which is made if it does not exist
     #[arg(value_name = "FILE")]
     book: PathBuf,
-    /// How many positions the book is to have
-    #[arg(long, value_name = "N")]
-    positions: usize,
     /// Start a new book as a copy of the embedded one
     #[arg(long)]
     from_embedded: bool,
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]
-    limits: LimitArgs,
-    #[command(flatten)]
     resources: ResourceArgs,
+}
+
+#[derive(clap::Args)]
+struct Grow {
+    /// How many positions the book is to have
+    #[arg(long, value_name = "N")]
+    positions: usize,
+    #[command(flatten)]
+    target: Target,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+#[derive(clap::Args)]
+struct Solve {
+    /// Leave the positions with this many empties, or fewer, to the search
+    #[arg(long, value_name = "N")]
+    empties: u32,
+    #[command(flatten)]
+    target: Target,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let (book, path) = match &args.command {
         Command::Show { book, position } => return show(book.as_deref(), position, args.json),
-        Command::Grow(args) => (grow(args)?, &args.book),
-        Command::Import { book: path, proof } => {
-            ensure!(!path.exists(), "{} exists; name another file, or delete it", path.display());
-            let book = prove::open_proof(proof, |_| Ok(()))?.to_book();
-            save(&book, path)?;
-            (book, path)
-        }
+        Command::Grow(args) => (grow(args)?, &args.target.book),
+        Command::Solve(args) => (solve(args)?, &args.target.book),
     };
     let (game, positions, path) =
         (book.game().name(), book.positions(), path.display().to_string());
@@ -108,35 +115,60 @@ fn embedded(game: GameKind) -> Result<Book> {
     Book::embedded(game).cloned().with_context(|| format!("{game} has no embedded book"))
 }
 
-fn save(book: &Book, path: &Path) -> Result<()> {
-    book.save(path).with_context(|| format!("cannot write {}", path.display()))
+impl Target {
+    fn open(&self) -> Result<(Book, Position)> {
+        if self.book.exists() {
+            return open(&self.book, &self.position);
+        }
+        let root = *self.position.history()?.position();
+        Ok((if self.from_embedded { embedded(root.game())? } else { Book::new(root.game()) }, root))
+    }
+
+    /// Gives the time at which it was saved.
+    fn save(&self, book: &Book) -> Result<Instant> {
+        book.save(&self.book).with_context(|| format!("cannot write {}", self.book.display()))?;
+        Ok(Instant::now())
+    }
 }
 
-fn grow(args: &Grow) -> Result<Book> {
-    let (mut book, root) = if args.book.exists() {
-        open(&args.book, &args.position)?
-    } else {
-        let root = *args.position.history()?.position();
-        (if args.from_embedded { embedded(root.game())? } else { Book::new(root.game()) }, root)
-    };
-    save(&book, &args.book)?;
-    let mut limits = args.limits.limits();
+fn grow(Grow { positions, target, limits }: &Grow) -> Result<Book> {
+    let ((mut book, root), mut limits) = (target.open()?, limits.limits());
     if !limits.is_bounded() {
         limits.nodes = Some(NODES);
     }
-    let (mut pool, mut saved) = (Pool::spread(args.resources.options())?, Instant::now());
-    let mut missing = args.positions.saturating_sub(book.positions());
+    let (mut pool, mut saved) = (Pool::spread(target.resources.options())?, target.save(&book)?);
+    let mut missing = positions.saturating_sub(book.positions());
     let bar = progress::bar(missing as u64);
     while missing > 0 {
         let added = Grower { book: &mut book, root, limits: &limits }.round(&mut pool, missing)?;
         missing = if added == 0 { 0 } else { missing - added };
         bar.inc(added as u64);
         if missing == 0 || saved.elapsed() >= SAVING {
-            save(&book, &args.book)?;
-            saved = Instant::now();
+            saved = target.save(&book)?;
         }
     }
     Ok(book)
+}
+
+fn solve(Solve { empties, target }: &Solve) -> Result<Book> {
+    let (mut book, root) = target.open()?;
+    ensure!(root.game().is_othello(), "only Othello can be solved; try `damello book grow`");
+    let mut pool = Pool::spread(target.resources.options())?;
+    loop {
+        let mut saved = target.save(&book)?;
+        let positions = perfect::unsolved(&book, root, *empties);
+        if positions.is_empty() {
+            return Ok(book);
+        }
+        let bar = progress::bar(positions.len() as u64);
+        perfect::solve(&mut book, positions, &mut pool, |book| {
+            bar.inc(1);
+            if saved.elapsed() >= SAVING {
+                saved = target.save(book)?;
+            }
+            anyhow::Ok(())
+        })?;
+    }
 }
 
 fn show(path: Option<&Path>, position: &PositionArgs, json: bool) -> Result<()> {

@@ -28,7 +28,7 @@ pub(super) fn line(options: &Options, limits: &Limits, position: &Position) -> O
     let moves = book.line(position, choice.mv);
     Some(Line {
         score: Score(choice.value),
-        bound: if choice.proven { Bound::Lower } else { Bound::Exact },
+        bound: Bound::Exact,
         proven: choice.proven,
         confidence: None,
         depth: moves.len() as u8,

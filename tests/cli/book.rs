@@ -115,16 +115,29 @@ fn any_game_s_book_is_grown_resumed_and_played() {
     }
 }
 
+/// A move that only holds the value of the game would let an opponent's mistake go unpunished.
 #[test]
-fn a_proof_becomes_a_book() {
+fn a_solved_book_has_the_best_move_after_a_mistake_too() {
     let directory = tempdir().unwrap();
-    let (state, book) = (directory.path().display(), directory.path().join("four"));
-    object(&format!("prove --game othello-4x4|--state|{state}"));
-    let import = format!("book import|{}|--proof|{state}", book.display());
-    object(&import);
-    let first = &objects(&format!("book show|{}", book.display()), "")[0];
-    assert!(first["score"] == -10.0 && first["basis"] == "proven", "{first}");
-    assert!(refusal(&import).contains("exists"));
+    let path = directory.path().join("four");
+    object(&format!("book solve --game othello-4x4 --empties 6|{}", path.display()));
+    let (book, start) = (Book::open(&path).unwrap(), GameKind::Othello4x4.start());
+    let first = book.moves(&start)[0];
+    assert!(first.proven && first.value == -1000, "{first:?}");
+    let next = start.play(first.mv).unwrap();
+    let mut values = HashSet::new();
+    for position in next.legal_moves().into_iter().map(|reply| next.play(reply).unwrap()) {
+        let mut searcher = Searcher::new(Options::default()).unwrap();
+        let mut exact = |position: Position| {
+            searcher.search(&position.into(), &Limits::solve(), &mut ()).best().score.hundredths()
+        };
+        let known = book.moves(&position)[0];
+        assert_eq!([exact(position), -exact(position.play(known.mv).unwrap())], [known.value; 2]);
+        values.insert(known.value);
+    }
+    assert!(values.len() > 1);
+    let draughts = format!("book solve --game english --empties 6|{}x", path.display());
+    assert!(refusal(&draughts).contains("only Othello"));
 }
 
 #[test]

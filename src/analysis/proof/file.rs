@@ -7,8 +7,6 @@ use std::path::Path;
 use flate2::CrcWriter;
 
 use super::job::read_position;
-use crate::book::{Book, Entry, exit_of, key};
-use crate::eval::PIECE;
 use crate::game::{Move, Position, quote};
 use crate::storage::write_whole;
 
@@ -132,21 +130,6 @@ impl Proof {
             intact = false;
         }
         Ok((proof.ok_or(ProofError::Foreign)?, intact))
-    }
-
-    /// The moves with which each side keeps its value, down to the leaves.
-    pub fn to_book(&self) -> Book {
-        let mut book = Book::new(self.position.game());
-        for claim in &self.claims {
-            let (key, value) = (key(&claim.position), (claim.bound * PIECE) as i16);
-            if let Support::Move(mv) = claim.support
-                && book.entry(key).is_none_or(|entry| entry.value < value)
-            {
-                let exit = exit_of(&claim.position, mv);
-                book.insert(key, Entry { value, exit, exit_value: value, proven: 1 });
-            }
-        }
-        book
     }
 }
 

@@ -16,8 +16,6 @@ use serde_json::json;
 use super::args::{PositionArgs, ResourceArgs};
 use super::{note, print_json, progress};
 
-pub use verify::open_proof;
-
 /// Unless the user says otherwise, jobs are at least this many empties below the position.
 const LEAST_PLIES: u32 = 4;
 const DEPTH: u8 = 8;

@@ -32,8 +32,8 @@ pub struct Args {
     resources: ResourceArgs,
 }
 
-/// A proof that is sound if its leaves are true. `check_leaves` may look into that.
-pub fn open_proof(path: &Path, check_leaves: impl FnOnce(&Proof) -> Result<()>) -> Result<Proof> {
+/// A proof that has passed every check, of which `check_leaves` is one.
+fn open_proof(path: &Path, check_leaves: impl FnOnce(&Proof) -> Result<()>) -> Result<Proof> {
     let path = if path.is_dir() { &path.join("proof.txt") } else { path };
     let attempt = || {
         let (proof, intact) = Proof::read(BufReader::new(File::open(path)?))?;

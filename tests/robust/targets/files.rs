@@ -148,6 +148,5 @@ pub fn proof_seeds() -> Vec<Vec<u8>> {
 
 pub fn proof(input: &[u8]) -> bool {
     let Ok((proof, _)) = Proof::read(input) else { return false };
-    assert!(proof.to_book().positions() <= proof.claims.len());
     check_tree(&proof).is_ok()
 }
