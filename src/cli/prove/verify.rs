@@ -32,40 +32,36 @@ pub struct Args {
     resources: ResourceArgs,
 }
 
-/// A proof that has passed every check, of which `check_leaves` is one.
-fn open_proof(path: &Path, check_leaves: impl FnOnce(&Proof) -> Result<()>) -> Result<Proof> {
-    let path = if path.is_dir() { &path.join("proof.txt") } else { path };
-    let attempt = || {
-        let (proof, intact) = Proof::read(BufReader::new(File::open(path)?))?;
-        check_tree(&proof)?;
-        check_leaves(&proof)?;
-        ensure!(intact, "it does not end with the checksum of its lines, so it was altered or cut");
-        Ok(proof)
-    };
-    attempt().with_context(|| format!("{} is refused", path.display()))
+/// The proof, its number of leaves, and how many of those were solved again.
+fn check(path: &Path, args: &Args) -> Result<(Proof, usize, usize)> {
+    let (proof, intact) = Proof::read(BufReader::new(File::open(path)?))?;
+    check_tree(&proof)?;
+
+    let mut sample = proof.claims.clone();
+    sample.retain(|claim| claim.support == Support::Solved);
+    let (leaves, order) = (sample.len(), RandomState::new());
+    sample.sort_by_cached_key(|claim| order.hash_one(claim.position));
+    sample.truncate(args.sample.unwrap_or(leaves));
+    let (solved, bar) = (sample.len(), progress::bar(sample.len() as u64));
+    let solve =
+        |claim, searcher: &mut Searcher, watch: &mut Watch| check_leaf(claim, searcher, watch);
+    Pool::spread(args.resources.options())?.run(
+        sample.into_iter(),
+        solve,
+        |_| {},
+        |verdict| {
+            bar.inc(1);
+            anyhow::Ok(verdict?)
+        },
+    )?;
+    ensure!(intact, "it does not end with the checksum of its lines, so it was altered or cut");
+    Ok((proof, leaves, solved))
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (mut leaves, mut solved) = (0, 0);
-    let Proof { position, value, claims } = open_proof(&args.proof, |proof| {
-        let mut sample = proof.claims.clone();
-        sample.retain(|claim| claim.support == Support::Solved);
-        (leaves, solved) = (sample.len(), sample.len().min(args.sample.unwrap_or(usize::MAX)));
-        let order = RandomState::new();
-        sample.sort_by_cached_key(|claim| order.hash_one(claim.position));
-        let bar = progress::bar(solved as u64);
-        let check =
-            |claim, searcher: &mut Searcher, watch: &mut Watch| check_leaf(claim, searcher, watch);
-        Pool::spread(args.resources.options())?.run(
-            sample.into_iter().take(solved),
-            check,
-            |_| {},
-            |verdict| {
-                bar.inc(1);
-                Ok(verdict?)
-            },
-        )
-    })?;
+    let path = if args.proof.is_dir() { &args.proof.join("proof.txt") } else { &args.proof };
+    let (Proof { position, value, claims }, leaves, solved) =
+        check(path, args).with_context(|| format!("{} is refused", path.display()))?;
     let (fen, claims) = (position.fen(), claims.len());
     if args.json {
         return print_json(&json!({
