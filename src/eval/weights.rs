@@ -136,16 +136,18 @@ impl Weights {
     }
 
     pub fn write(&self, output: impl Write) -> io::Result<()> {
-        let parts: [&[u8]; 3] = match &self.learned {
-            Learned::Othello(OthelloWeights { network, spreads }) => {
-                [cast_slice(network.rows()), cast_slice(network.heads()), cast_slice(spreads)]
-            }
+        let write = |parts: [&[u8]; 3]| FORMAT.write(output, self.game, &parts);
+        match &self.learned {
+            Learned::Othello(OthelloWeights { network, spreads }) => write([
+                cast_slice(network.rows()),
+                cast_slice(network.heads()),
+                cast_slice(spreads),
+            ]),
             Learned::Draughts(network) => {
                 let (rows, heads, cases) = network.parts();
-                [cast_slice(rows), cast_slice(heads), cast_slice(cases)]
+                write([cast_slice(&rows), cast_slice(heads), cast_slice(cases)])
             }
-        };
-        FORMAT.write(output, self.game, &parts)
+        }
     }
 }
 

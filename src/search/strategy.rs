@@ -24,6 +24,12 @@ pub(super) trait Strategy: Game {
         None
     }
 
+    /// False only where no rule can draw this position, and no later one can repeat it.
+    #[inline(always)]
+    fn may_be_drawn(&self) -> bool {
+        false
+    }
+
     /// The evaluation, outside a search.
     fn static_value(&self, eval: Evaluator) -> Value;
 

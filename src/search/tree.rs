@@ -361,7 +361,7 @@ impl<'a, G: Strategy, C: Cpu> Tree<'a, G, C> {
     /// position from before the root has to have occurred twice, as the rules demand.
     #[inline(always)]
     fn is_draw(&mut self, board: &G, ply: usize) -> bool {
-        if board.horizon().is_some() {
+        if !board.may_be_drawn() {
             return false;
         }
         let index = self.root_index + ply;

@@ -1,9 +1,9 @@
 //! The draughts network, and positions as it sees them.
 
-pub use crate::eval::draughts::inputs::{HEADS, KINDS};
-use crate::eval::draughts::inputs::{context, places};
+pub use crate::eval::draughts::inputs::{Cases, HEADS, KINDS};
+use crate::eval::draughts::inputs::{TRAITS, cases, places};
 pub use crate::eval::draughts::network::{
-    CASE_SCALE, Case, Context, HEAD_SCALE, Head, NEURONS, Network, QUAD, ROW_SCALE, Row, WIDTH,
+    CASE_SCALE, Case, HEAD_SCALE, Head, NEURONS, Network, QUAD, ROW_SCALE, Row, WIDTH,
 };
 use crate::eval::draughts::surplus;
 use crate::game::draughts::{Board, Variant};
@@ -14,8 +14,7 @@ use crate::game::{Bits, Game, Position, Side, othello, with_game};
 pub struct Example {
     /// The mover's pieces, the opponent's and all kings, each a set of places in the mover's view.
     pieces: [[u32; 3]; 3],
-    /// The cases and the head that it selects.
-    pub context: Context,
+    cases: [u16; TRAITS],
     /// What the evaluation adds to the network's output, in hundredths of a man.
     pub surplus: i16,
 }
@@ -24,6 +23,12 @@ impl Example {
     /// `None` where a capture is due, since no such position is ever evaluated.
     pub fn new(position: &Position) -> Option<Self> {
         with_game!(position.game(), G => G::unpack(position).example())
+    }
+
+    /// The case of each trait. The first is also the number of the head.
+    #[inline(always)]
+    pub fn cases(&self) -> Cases {
+        self.cases.map(usize::from)
     }
 
     /// Calls `visit` with the rows of each piece, in the mover's view and in the opponent's. The
@@ -67,6 +72,7 @@ impl<V: Variant> Exemplary for Board<V> {
             }
             words
         });
-        Some(Example { pieces, context: context(self), surplus: surplus(self) as i16 })
+        let cases = cases(self).map(|case| case as u16);
+        Some(Example { pieces, cases, surplus: surplus(self) as i16 })
     }
 }

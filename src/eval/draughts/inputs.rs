@@ -1,7 +1,7 @@
 //! What the network sees of a position. All of it follows from the variant's geometry and rules.
 
-use super::network::{Context, Network, Row, WIDTH};
-use crate::game::draughts::{Board, Spec, Variant};
+use super::network::{Network, Row, WIDTH};
+use crate::game::draughts::{Board, Spec, State, Variant};
 use crate::game::{Bits, Side};
 
 /// Each square has a row for a man and a king of the side whose view it is, then for the enemy's.
@@ -20,7 +20,7 @@ const MOST_MOVES: usize = 15;
 const FORCES: usize = (MOST_MEN + 1) * (MOST_KINGS + 1);
 const MOVES: usize = MOST_MOVES + 1;
 
-/// The number of cases of each trait, in the order in which [`context`] lists them.
+/// The number of cases of each trait, in the order in which [`cases`] lists them.
 const CASES: [usize; 7] = [
     HEADS,
     (MOST_PIECES + 1) * (2 * MOST_LEAD + 1),
@@ -47,8 +47,20 @@ const FIRST_CASES: [usize; TRAITS + 1] = {
 /// The cases of all traits together.
 pub const ALL_CASES: usize = FIRST_CASES[TRAITS];
 
+/// The case of each trait, as an index into all cases. The first is also the number of the head.
+pub type Cases = [usize; TRAITS];
+
 #[inline(always)]
-pub(crate) fn context<V: Variant>(board: &Board<V>) -> Context {
+pub(crate) fn cases<V: Variant>(board: &Board<V>) -> Cases {
+    // Most positions have no king, and the code for those is far shorter once that is a constant.
+    match board.kings.none() {
+        true => judge::<V>(&Board(State { kings: V::Bits::NONE, ..board.0 })),
+        false => judge(board),
+    }
+}
+
+#[inline(always)]
+fn judge<V: Variant>(board: &Board<V>) -> Cases {
     let count = |pieces: V::Bits| pieces.count() as usize;
     let force = |pieces: V::Bits| {
         count(pieces & !board.kings).min(MOST_MEN) * (MOST_KINGS + 1)
@@ -77,7 +89,7 @@ pub(crate) fn context<V: Variant>(board: &Board<V>) -> Context {
     for (case, first) in cases.iter_mut().zip(FIRST_CASES) {
         *case += first;
     }
-    Context { cases: cases.map(|case| case as u16) }
+    cases
 }
 
 /// The place of each bit's square as White sees the board, and as Black does. Places are counted
@@ -124,7 +136,7 @@ impl<B: Bits> Pieces<B> {
         let square = squares ^ squares.without_first();
         let kind =
             2 * usize::from((self.black & square).any()) + usize::from((self.kings & square).any());
-        [network.row(KINDS * white + kind), network.row(KINDS * black + (kind ^ 2))]
+        [network.row(white, kind), network.row(black, kind ^ 2)]
     }
 }
 
@@ -154,13 +166,14 @@ impl Accumulator {
         if (old.white | old.black).none() {
             self.sums = [*network.bias(); 2];
         }
+        let mut sums = self.sums;
         while (gone | come).any() {
             let (lost, gained) = (old.rows::<V>(network, gone), new.rows::<V>(network, come));
-            exchange(&mut self.sums[0], lost[0], gained[0]);
-            exchange(&mut self.sums[1], lost[1], gained[1]);
+            exchange(&mut sums[0], lost[0], gained[0]);
+            exchange(&mut sums[1], lost[1], gained[1]);
             (gone, come) = (gone.without_first(), come.without_first());
         }
-        self.pieces = new.convert();
+        (self.sums, self.pieces) = (sums, new.convert());
         let mover = usize::from(board.side == Side::Black);
         [&self.sums[mover], &self.sums[1 - mover]]
     }
@@ -197,7 +210,7 @@ mod tests {
         for (place, &square) in squares.iter().enumerate() {
             if let Some(piece) = position.piece_at(square) {
                 let kind = 2 * usize::from(piece.side != view) + usize::from(piece.king);
-                exchange(&mut sum, &Row([0; WIDTH]), network.row(KINDS * place + kind));
+                exchange(&mut sum, &Row([0; WIDTH]), network.row(place, kind));
             }
         }
         sum

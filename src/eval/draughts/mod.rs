@@ -31,7 +31,7 @@ pub(crate) fn evaluate<V: Variant>(
         Evaluator::Trained(weights) => {
             let network = weights.draughts();
             let sums = accumulator.moved_to(network, board);
-            let value = network.evaluate(cpu, sums, inputs::context(board)) + surplus(board);
+            let value = network.evaluate(cpu, sums, inputs::cases(board)) + surplus(board);
             let idle = Value::from(board.counts.reversible_plies).min(PATIENCE * 3 / 4);
             value * (PATIENCE - idle) / PATIENCE
         }

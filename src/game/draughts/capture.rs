@@ -115,7 +115,7 @@ pub(super) fn walk<V: Variant>(board: &Board<V>, men: V::Bits, sink: impl Sink<V
     for from in men.indices() {
         walker.from = from;
         let man = V::Bits::bit(from);
-        walker.man(man, &start(man, 0));
+        walker.man(man, start(man, 0));
     }
 }
 
@@ -164,28 +164,40 @@ struct Walker<'a, V: Variant, S> {
 
 impl<V: Variant, S: Sink<V::Bits>> Walker<'_, V, S> {
     /// Goes on with a man's capture from `at`, or ends it there.
-    fn man(&mut self, at: V::Bits, trail: &Trail<V::Bits>) {
-        if self.been_here(at, None, trail) {
-            return;
-        }
+    fn man(&mut self, mut at: V::Bits, mut trail: Trail<V::Bits>) {
         let side = self.board.side;
-        let crowns = (at & Board::<V>::crowning_row(side)).any();
-        let went_on = if const { V::SPEC.rules.crown_in_passing } && crowns {
-            self.king(at, Directions::ALL, trail)
-        } else {
+        while !self.been_here(at, None, &trail) {
+            let crowns = (at & Board::<V>::crowning_row(side)).any();
             let prey = self.board.prey_of_men() ^ trail.captured;
-            let landings = Board::<V>::jumps(side, at, prey, trail.empty);
-            for landing in landings.indices() {
-                // Steps are equal shifts, so the victim's bit is halfway.
-                let trail = self.take(trail, V::Bits::bit(at.first().midpoint(landing)));
-                self.sink.touch(trail.victims, V::Bits::bit(landing));
-                self.man(V::Bits::bit(landing), &trail);
+            let mut landings = Board::<V>::jumps(side, at, prey, trail.empty);
+            if const { V::SPEC.rules.crown_in_passing } && crowns {
+                if self.king(at, Directions::ALL, &trail) {
+                    return;
+                }
+                landings = V::Bits::NONE;
             }
-            landings.any()
-        };
-        if !went_on && trail.victims > 0 {
-            self.finish(at, crowns, trail);
+            if landings.none() {
+                if trail.victims > 0 {
+                    self.finish(at, crowns, &trail);
+                }
+                return;
+            }
+            // Only a fork needs a call. The last way on, mostly the only one, is followed here.
+            while landings.without_first().any() {
+                let (at, trail) = self.jump(at, landings.first(), &trail);
+                self.man(at, trail);
+                landings = landings.without_first();
+            }
+            (at, trail) = self.jump(at, landings.first(), &trail);
         }
+    }
+
+    #[inline(always)]
+    fn jump(&mut self, from: V::Bits, to: u8, trail: &Trail<V::Bits>) -> (V::Bits, Trail<V::Bits>) {
+        // Steps are equal shifts, so the victim's bit is halfway.
+        let trail = self.take(trail, V::Bits::bit(from.first().midpoint(to)));
+        self.sink.touch(trail.victims, V::Bits::bit(to));
+        (V::Bits::bit(to), trail)
     }
 
     /// Tries a king's jumps from `at` in the `allowed` directions, and tells if there was one.

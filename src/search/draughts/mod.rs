@@ -73,6 +73,12 @@ impl<V: Variant> Strategy for Board<V> {
         1 << 15 | u16::from(mv.from) << 7 | u16::from(mv.to)
     }
 
+    #[inline(always)]
+    fn may_be_drawn(&self) -> bool {
+        self.kings.any()
+            || const { V::SPEC.rules.moves.includes_sideways() || V::SPEC.draws.one_piece_each }
+    }
+
     fn static_value(&self, eval: Evaluator) -> Value {
         evaluate(Portable, eval, &mut Accumulator::default(), self)
     }

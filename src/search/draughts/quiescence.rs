@@ -1,6 +1,6 @@
 //! The search beyond the horizon: captures, and at the horizon itself threats and sacrifices.
 
-use super::standing;
+use super::selectivity::lazy_standing;
 use crate::cpu::Cpu;
 use crate::eval::Value;
 use crate::game::draughts::{Board, Variant};
@@ -25,11 +25,14 @@ pub(super) fn search<V: Variant, C: Cpu>(
         return board.final_value(tree, node.ply);
     }
     if node.ply >= MAX_PLY || (quiet && node.depth < 0) {
-        return standing(tree, board);
+        return lazy_standing(tree, board, node, 0);
     }
     // Captures are compulsory and a threat has to be met, so only a side that faces neither can
     // stand on its score.
-    let floor = if quiet && !board.is_threatened() { Some(standing(tree, board)) } else { None };
+    let floor = match quiet && !board.is_threatened() {
+        true => Some(lazy_standing(tree, board, node, 0)),
+        false => None,
+    };
     match floor {
         Some(value) if value >= node.beta => value,
         _ => search_moves(tree, board, node, floor),

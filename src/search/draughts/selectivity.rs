@@ -6,7 +6,7 @@
 use super::{history, quiescence, standing};
 use crate::cpu::Cpu;
 use crate::eval::{PIECE, Value};
-use crate::game::draughts::{Board, Move, Variant};
+use crate::game::draughts::{Board, Goal, Move, Variant};
 use crate::game::{Bits, Game};
 use crate::search::strategy::{Moves, Strategy};
 use crate::search::table::Entry;
@@ -15,6 +15,10 @@ use crate::search::tree::{Node, Tree};
 /// A window beyond this asks about a decided game. The evaluation says little of those, and would
 /// hide the sacrifices that end them soonest.
 const DECIDED: Value = 5 * PIECE;
+
+/// Before there are kings and the board has emptied, the evaluation is hardly ever further than
+/// this below a lead in men.
+const LEAD_MARGIN: Value = 75;
 
 /// Up to this depth, an evaluation that is above the window by a margin settles a node.
 const STANDING_DEPTH: i32 = 4;
@@ -46,6 +50,30 @@ fn may_cut(node: Node) -> bool {
     !node.is_open() && node.beta.abs() < DECIDED
 }
 
+/// The evaluation, or a lower bound on it where a lead in men is `margin` above the window. That
+/// spares the network the many positions in which a sacrifice has failed.
+#[inline(always)]
+pub(super) fn lazy_standing<V: Variant, C: Cpu>(
+    tree: &mut Tree<Board<V>, C>,
+    board: &Board<V>,
+    node: Node,
+    margin: Value,
+) -> Value {
+    let (own, other) = (board.own.count(), board.other.count());
+    let bound = PIECE * (own as Value - other as Value) - LEAD_MARGIN;
+    let men_decide = const { matches!(V::SPEC.rules.goal, Goal::LastMove) }
+        & board.kings.none()
+        & (3 * other > const { V::SPEC.men_at_start() as u32 });
+    if men_decide & (own > other) & (bound - margin >= node.beta) & !node.is_open() & !tree.minimax
+    {
+        return bound;
+    }
+    if node.depth > 0 {
+        tree.table.prefetch(board.key());
+    }
+    standing(tree, board)
+}
+
 /// Settles a quiet node near the horizon by its evaluation, if that is far from the window.
 #[inline(always)]
 pub(super) fn by_evaluation<V: Variant, C: Cpu>(
@@ -57,9 +85,8 @@ pub(super) fn by_evaluation<V: Variant, C: Cpu>(
     if !applies || !board.has_quiet_move() {
         return None;
     }
-    tree.table.prefetch(board.key());
-    let value = standing(tree, board);
     let margin = STANDING_MARGIN_PER_PLY * node.depth;
+    let value = lazy_standing(tree, board, node, margin);
     if value - margin >= node.beta && !board.is_threatened() {
         return Some(value - margin);
     }

@@ -11,7 +11,7 @@ mod avx2;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::inputs::{ALL_CASES, HEADS, KINDS, TRAITS};
+use super::inputs::{ALL_CASES, Cases, HEADS, KINDS};
 use crate::cpu::Cpu;
 use crate::eval::{PIECE, Value};
 
@@ -53,28 +53,22 @@ pub struct Case {
     pub gain: [i16; NEURONS],
 }
 
-/// The case of each trait. The first is also the number of the head.
-#[derive(Clone, Copy, Debug)]
-pub struct Context {
-    /// Indices into the network's cases.
-    pub cases: [u16; TRAITS],
-}
-
-impl Context {
-    /// The head that the position uses.
-    #[inline(always)]
-    pub fn head(self) -> usize {
-        self.cases[0].into()
-    }
+/// The rows of one square. Men use every other row, so without the gap theirs would all compete
+/// for one half of the processor's first cache.
+#[derive(Clone, Copy, PartialEq, Eq, Zeroable)]
+struct Place {
+    rows: [Row; KINDS],
+    gap: [u8; 64],
 }
 
 /// The weights of one variant.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Network {
-    /// The bias, the rows of each square, and rows of zeros for one square more.
-    rows: Vec<Row>,
-    heads: Vec<Head>,
-    cases: Vec<Case>,
+    bias: Row,
+    /// One for each square, and one more that is all zeros.
+    places: Vec<Place>,
+    heads: Box<[Head; HEADS]>,
+    cases: Box<[Case; ALL_CASES]>,
 }
 
 impl Network {
@@ -83,40 +77,47 @@ impl Network {
         [1 + KINDS * squares, HEADS, ALL_CASES]
     }
 
-    /// The first of the `rows` is the bias.
-    pub fn new(mut rows: Vec<Row>, heads: Vec<Head>, cases: Vec<Case>) -> Self {
-        rows.extend([Row::zeroed(); KINDS]);
-        Self { rows, heads, cases }
+    /// The first of the `rows` is the bias. Panics unless the parts have a [`shape`](Self::shape).
+    pub fn new(rows: Vec<Row>, heads: Vec<Head>, cases: Vec<Case>) -> Self {
+        let (Ok(heads), Ok(cases), (squares, [])) =
+            (heads.try_into(), cases.try_into(), rows[1..].as_chunks())
+        else {
+            panic!("the parts are not those of a network");
+        };
+        let places = squares.iter().map(|&rows| Place { rows, ..Place::zeroed() });
+        Self { bias: rows[0], places: places.chain([Place::zeroed()]).collect(), heads, cases }
     }
 
     /// What [`new`](Self::new) was given.
-    pub fn parts(&self) -> (&[Row], &[Head], &[Case]) {
-        (&self.rows[..self.rows.len() - KINDS], &self.heads, &self.cases)
+    pub fn parts(&self) -> (Vec<Row>, &[Head], &[Case]) {
+        let squares = &self.places[..self.places.len() - 1];
+        let rows = [self.bias].into_iter().chain(squares.iter().flat_map(|place| place.rows));
+        (rows.collect(), &*self.heads, &*self.cases)
     }
 
     #[inline(always)]
     pub(super) fn bias(&self) -> &Row {
-        &self.rows[0]
+        &self.bias
     }
 
     #[inline(always)]
-    pub(super) fn row(&self, index: usize) -> &Row {
-        &self.rows[1 + index]
+    pub(super) fn row(&self, place: usize, kind: usize) -> &Row {
+        &self.places[place].rows[kind]
     }
 
     /// The value of the position with these sums, the mover's first. An output of 1 is one man.
     /// Sums wrap, as they do in vector registers, so that any weights give one result everywhere.
     #[inline(always)]
-    pub(super) fn evaluate(&self, cpu: impl Cpu, sums: [&Row; 2], context: Context) -> Value {
+    pub(super) fn evaluate(&self, cpu: impl Cpu, sums: [&Row; 2], cases: Cases) -> Value {
         let mut total = Case::zeroed();
-        for case in context.cases {
-            let case = &self.cases[usize::from(case)];
+        for case in cases {
+            let case = &self.cases[case];
             for neuron in 0..NEURONS {
                 total.bias[neuron] = total.bias[neuron].wrapping_add(case.bias[neuron]);
                 total.gain[neuron] = total.gain[neuron].wrapping_add(case.gain[neuron]);
             }
         }
-        let head = &self.heads[context.head()];
+        let head = &self.heads[cases[0]];
         let scaled = |output| ((i64::from(output) * i64::from(PIECE)) >> OUTPUT_SHIFT) as Value;
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = cpu.avx2() {
@@ -180,6 +181,7 @@ mod tests {
 
     use super::*;
     use crate::cpu::{Avx2, Portable};
+    use crate::eval::draughts::inputs::TRAITS;
 
     #[test]
     fn the_avx2_kernel_agrees_with_the_portable_one_on_any_weights() {
@@ -189,11 +191,11 @@ mod tests {
         for round in 0..2000 {
             let reach = if round % 2 == 0 { 400 } else { i16::MAX };
             let sums = [(); 2].map(|()| Row([(); WIDTH].map(|()| rng.random_range(-reach..reach))));
-            let mut cases = [(); TRAITS].map(|()| rng.random_range(0..ALL_CASES as u16));
-            cases[0] %= HEADS as u16;
+            let mut cases = [(); TRAITS].map(|()| rng.random_range(0..ALL_CASES));
+            cases[0] %= HEADS;
             assert_eq!(
-                network.evaluate(avx2, sums.each_ref(), Context { cases }),
-                network.evaluate(Portable, sums.each_ref(), Context { cases })
+                network.evaluate(avx2, sums.each_ref(), cases),
+                network.evaluate(Portable, sums.each_ref(), cases)
             );
         }
     }

@@ -95,8 +95,9 @@ impl Model {
                 products[lane] = clip(sum[lane]) * clip(sum[HALF + lane]);
             }
         }
-        let (head, mut total) = (&self.heads[example.context.head()], Case::zeroed());
-        for case in example.context.cases.map(usize::from) {
+        let cases = example.cases();
+        let (head, mut total) = (&self.heads[cases[0]], Case::zeroed());
+        for case in cases {
             total.add(&self.cases[case]);
         }
         let (mut neurons, mut active) = ([0.0; NEURONS], 0u32);
@@ -112,11 +113,10 @@ impl Model {
             of_case.bias[neuron] = if output > 0.0 { error * total.gain[neuron] } else { 0.0 };
             of_case.gain[neuron] = error * output;
         }
-        for case in example.context.cases.map(usize::from) {
+        for case in cases {
             gradient.cases[case].add(&of_case);
         }
-        let (mut of_products, of_head) =
-            ([0.0; WIDTH], &mut gradient.heads[example.context.head()]);
+        let (mut of_products, of_head) = ([0.0; WIDTH], &mut gradient.heads[cases[0]]);
         while active != 0 {
             let neuron = active.trailing_zeros() as usize;
             active &= active - 1;
