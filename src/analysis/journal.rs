@@ -1,13 +1,14 @@
 //! A file of results that an interrupted run can take up again.
 
-use std::fs::{File, OpenOptions};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::fs::File;
+use std::io;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::summary::Summary;
 use crate::game::Position;
+use crate::storage::ledger::{self, Entries};
 
 /// How every line starts.
 const OPENING: &[u8] = br#"{"game":"#;
@@ -37,9 +38,8 @@ pub struct Journal {
 
 /// The results that a [`Journal`] already held.
 pub struct Earlier {
-    lines: Option<BufReader<File>>,
+    entries: Option<Entries<File>>,
     count: usize,
-    taken: usize,
 }
 
 /// What matters of an earlier result.
@@ -57,34 +57,30 @@ impl Journal {
     /// Opens or creates the file, and drops a last line that was cut off. `search` describes the
     /// limits and options, which must be those of the earlier results.
     pub fn open(path: &Path, search: String) -> Result<(Self, Earlier), JournalError> {
-        let file = OpenOptions::new().create(true).append(true).open(path)?;
-        let mut earlier = Earlier { lines: None, count: 0, taken: 0 };
+        let file = File::options().create(true).append(true).open(path)?;
         if !file.metadata()?.is_file() {
-            return Ok((Self { file, search }, earlier));
+            return Ok((Self { file, search }, Earlier { entries: None, count: 0 }));
         }
         // On Windows a lock would keep out our own reader, and whoever follows the progress.
         if cfg!(unix) && matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
             return Err(JournalError::Busy);
         }
-        let (mut lines, mut line, mut length) = (BufReader::new(File::open(path)?), Vec::new(), 0);
-        while read_line(&mut lines, &mut line)? {
-            let number = earlier.count + 1;
-            let done: Done =
-                serde_json::from_slice(&line).or(Err(JournalError::Foreign(number)))?;
+        let read = || File::open(path).map(|file| Entries::new(file, LONGEST_LINE));
+        let mut entries = read()?;
+        while let Some((number, line)) = entries.next()? {
+            let done: Done = serde_json::from_slice(line).or(Err(JournalError::Foreign(number)))?;
             if done.search != search {
                 return Err(JournalError::Search { found: done.search, wanted: search });
             }
-            (earlier.count, length) = (number, length + line.len() as u64);
         }
-        if !line.is_empty() {
-            let ours = line.starts_with(OPENING) || OPENING.starts_with(&line);
-            let whole = serde_json::from_slice::<serde::de::IgnoredAny>(&line).is_ok();
-            if !ours || whole && serde_json::from_slice::<Done>(&line).is_err() {
-                return Err(JournalError::Foreign(earlier.count + 1));
-            }
-            OpenOptions::new().write(true).open(path)?.set_len(length)?;
+        let rest = entries.rest();
+        let ours = rest.starts_with(OPENING) || OPENING.starts_with(rest);
+        let whole = serde_json::from_slice::<serde::de::IgnoredAny>(rest).is_ok();
+        if !ours || whole && serde_json::from_slice::<Done>(rest).is_err() {
+            return Err(JournalError::Foreign(entries.count() + 1));
         }
-        earlier.lines = Some(BufReader::new(File::open(path)?));
+        entries.drop_rest(path)?;
+        let earlier = Earlier { entries: Some(read()?), count: entries.count() };
         Ok((Self { file, search }, earlier))
     }
 
@@ -98,8 +94,7 @@ impl Journal {
             #[serde(skip_serializing_if = "std::ops::Not::not")]
             unproven: bool,
         }
-        let line = serde_json::to_string(&Line { summary, search: &self.search, unproven })?;
-        self.file.write_all((line + "\n").as_bytes())
+        ledger::append(&mut self.file, &Line { summary, search: &self.search, unproven })
     }
 }
 
@@ -111,21 +106,12 @@ impl Earlier {
 
     /// The next result, which has to be for this position, or `None` when all have been taken.
     pub fn take(&mut self, position: &Position) -> Result<Option<Done>, JournalError> {
-        let Some(lines) = self.lines.as_mut().filter(|_| self.taken < self.count) else {
+        let Some(entries) = self.entries.as_mut().filter(|it| it.count() < self.count) else {
             return Ok(None);
         };
-        self.taken += 1;
-        let mut line = Vec::new();
-        read_line(lines, &mut line)?;
+        let number = entries.count() + 1;
         let same = |done: &Done| done.game == position.game().name() && done.fen == position.fen();
-        let done = serde_json::from_slice(&line).ok().filter(same);
-        done.map(Some).ok_or(JournalError::Position(self.taken))
+        let done = entries.next()?.and_then(|(_, line)| serde_json::from_slice(line).ok());
+        done.filter(same).map(Some).ok_or(JournalError::Position(number))
     }
-}
-
-/// Tells whether the line is whole.
-fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
-    line.clear();
-    input.take(LONGEST_LINE).read_until(b'\n', line)?;
-    Ok(line.ends_with(b"\n"))
 }

@@ -99,8 +99,8 @@ impl Searcher {
         self.subject = None;
     }
 
-    /// Unpacks the weights and the book of a game and checks its databases, which its first search would
-    /// otherwise spend time on.
+    /// Unpacks the weights and the book of a game and checks its databases, which its first search
+    /// would otherwise spend time on.
     pub fn warm_up(&mut self, game: GameKind) {
         self.options.evaluator(game);
         self.options.book_for(game);

@@ -2,6 +2,7 @@
 
 mod draft;
 mod envelope;
+pub(crate) mod ledger;
 mod packed;
 
 pub use draft::{Draft, write_whole};

@@ -1,13 +1,13 @@
-//! A file of JSON lines that is only ever added to, and so survives a kill at any moment.
+//! One file of a proof's state.
 
-use std::fs::{File, OpenOptions};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::StateError;
+use crate::storage::ledger::{self, Entries};
 
 const LONGEST_LINE: u64 = 1 << 12;
 
@@ -23,37 +23,18 @@ impl Log {
         mut take: impl FnMut(T) -> Result<(), String>,
     ) -> Result<Self, StateError> {
         let failed = |cause| StateError::io(path, cause);
-        let append = || OpenOptions::new().create(true).append(true).open(path);
-        let (file, mut whole) = (append().map_err(failed)?, 0);
-        let (mut lines, mut line) = (BufReader::new(File::open(path).map_err(failed)?), Vec::new());
-        for number in 1.. {
-            line.clear();
-            let length =
-                (&mut lines).take(LONGEST_LINE).read_until(b'\n', &mut line).map_err(failed)?;
-            if !line.ends_with(b"\n") && (length as u64) < LONGEST_LINE {
-                break;
-            }
-            let record = serde_json::from_slice(&line).map_err(|error| error.to_string());
-            record.and_then(&mut take).map_err(|cause| StateError::Damaged {
-                path: path.into(),
-                line: number,
-                cause,
-            })?;
-            whole += length as u64;
+        let file = File::options().create(true).append(true).open(path).map_err(failed)?;
+        let mut entries = Entries::new(File::open(path).map_err(failed)?, LONGEST_LINE);
+        while let Some((line, text)) = entries.next().map_err(failed)? {
+            let record = serde_json::from_slice(text).map_err(|error| error.to_string());
+            let damaged = |cause| StateError::Damaged { path: path.into(), line, cause };
+            record.and_then(&mut take).map_err(damaged)?;
         }
-        if !line.is_empty() {
-            OpenOptions::new()
-                .write(true)
-                .open(path)
-                .and_then(|file| file.set_len(whole))
-                .map_err(failed)?;
-        }
+        entries.drop_rest(path).map_err(failed)?;
         Ok(Self { file, path: path.into() })
     }
 
     pub fn add(&mut self, record: &impl Serialize) -> Result<(), StateError> {
-        let line = serde_json::to_string(record).map_err(io::Error::from);
-        let written = line.and_then(|line| self.file.write_all((line + "\n").as_bytes()));
-        written.map_err(|cause| StateError::io(&self.path, cause))
+        ledger::append(&mut self.file, record).map_err(|cause| StateError::io(&self.path, cause))
     }
 }

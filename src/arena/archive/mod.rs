@@ -17,6 +17,9 @@ use serde_json::{Value, json};
 use super::referee::Played;
 use super::{GameResult, Openings, Plan};
 use crate::record::{ggf, pdn};
+use crate::storage::ledger::{self, Entries};
+
+const LONGEST_LINE: u64 = 1 << 26;
 
 #[derive(Serialize, Deserialize)]
 struct Entry {
@@ -79,27 +82,21 @@ impl Archive {
     }
 
     fn note(&mut self, line: &impl Serialize) -> anyhow::Result<()> {
-        self.journal.write_all((serde_json::to_string(line)? + "\n").as_bytes())?;
+        ledger::append(&mut self.journal, line)?;
         Ok(self.journal.sync_data()?)
     }
 
     fn resume(&mut self, description: &Value) -> anyhow::Result<Vec<GameResult>> {
-        let (mut results, mut unsaved, mut length) = (Vec::new(), Vec::new(), 0);
-        let (mut journal, mut games) = (BufReader::new(&self.journal), BufReader::new(&self.games));
-        for number in 1.. {
-            let mut line = Vec::new();
-            journal.read_until(b'\n', &mut line)?;
-            // A line without its end was cut short, and that game is played again.
-            if !line.ends_with(b"\n") {
-                break;
-            }
-            length += line.len() as u64;
+        let (mut results, mut unsaved) = (Vec::new(), Vec::new());
+        let mut entries = Entries::new(&self.journal, LONGEST_LINE);
+        let mut games = BufReader::new(&self.games);
+        while let Some((number, line)) = entries.next()? {
             let damaged = || format!("line {number} of its journal is damaged");
             if number == 1 {
-                compare(&serde_json::from_slice(&line).with_context(damaged)?, description, "")?;
+                compare(&serde_json::from_slice(line).with_context(damaged)?, description, "")?;
                 continue;
             }
-            let Entry { result, text } = serde_json::from_slice(&line).with_context(damaged)?;
+            let Entry { result, text } = serde_json::from_slice(line).with_context(damaged)?;
             ensure!(result.number > 0, damaged());
             let mut saved = Vec::new();
             (&mut games).take(text.len() as u64).read_to_end(&mut saved)?;
@@ -109,6 +106,8 @@ impl Archive {
         }
         ensure!(games.fill_buf()?.is_empty(), "it holds more than its journal does");
 
+        // A game whose line was cut short is played again.
+        let length = entries.length();
         self.games.write_all(&unsaved)?;
         self.journal.set_len(length)?;
         self.journal.seek(std::io::SeekFrom::End(0))?;
