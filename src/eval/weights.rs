@@ -50,6 +50,7 @@ pub struct Weights {
 }
 
 #[derive(Clone, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "there is one for each game, and it is shared")]
 enum Learned {
     Othello(OthelloWeights),
     Draughts(Network),
