@@ -7,7 +7,8 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use super::draft::{Draft, Refusal};
-use super::{Entry, Fault, Item};
+use super::list::write_transcript;
+use super::{Entry, Fault, Item, Record};
 use crate::game::GameKind;
 
 /// A variant that is this many legal games behind the best is out of the running.
@@ -145,6 +146,9 @@ impl Inference {
         let game = record.game();
         if candidates.len() > 1 {
             record.candidates = candidates;
+            if let Some(cause) = record.doubt().filter(|_| is_guesswork(draft, &record)) {
+                return Err(Fault::at(draft.line, cause));
+            }
         } else if !game.is_othello() && !self.announced.contains(&game) {
             self.announced.push(game);
             flaws.push(Item::Note(format!("the variant is not named; read as {game}")));
@@ -175,6 +179,15 @@ fn reading(draft: &Draft, candidates: &[GameKind]) -> Option<GameKind> {
     let alike =
         |game: &&GameKind| candidates.len() > 1 && game.is_algebraic() == draft.is_algebraic();
     candidates.iter().find(alike).or(candidates.first()).copied()
+}
+
+/// Whether the squares have to be translated, and the candidates would do that differently.
+fn is_guesswork(draft: &Draft, record: &Record) -> bool {
+    let differs = |&game: &GameKind| {
+        let reading = draft.replay(game, &mut Vec::new());
+        reading.is_ok_and(|other| write_transcript(&other) != write_transcript(record))
+    };
+    record.game().is_algebraic() != draft.is_algebraic() && record.candidates.iter().any(differs)
 }
 
 /// The fault under the rules that get furthest.

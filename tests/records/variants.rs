@@ -62,6 +62,14 @@ fn a_misprint_does_not_pass_as_another_variant() {
 }
 
 #[test]
+fn squares_are_not_renumbered_by_a_guess() {
+    let asked = convert("h3g4", "pdn").failed("spanish or italian; choose one with --game");
+    assert_eq!(asked, "");
+    let told = run(&["convert", "-", "--to", "transcript", "--game", "spanish"], "h3g4");
+    assert_eq!(told.ok(), "9-13\n");
+}
+
+#[test]
 fn where_several_fit_convert_goes_on_and_the_others_ask() {
     let game = &games(PROBLEM)[0];
     assert_eq!((&game["game"], &game["fen"]), (&json!(null), &json!("W:WK14,22:B12,K29")));

@@ -29,6 +29,21 @@ fn mangle(seeds: &[Vec<u8>], rng: &mut StdRng) -> Vec<u8> {
     input
 }
 
+/// Inputs with which the fuzzer has broken a target, cut down to their cause.
+const FINDS: [(&str, &[u8]); 4] = [
+    ("fen", b"\x11W::h5::W26:b,h5"),
+    ("ggf", b"(;GM[Othello]PB[Ann]PW[Bob]TY[6][W[b2];)"),
+    ("pdn", b"1. 32-28 *\n\n1. %4x27"),
+    ("sgf", b"h3g4"),
+];
+
+#[test]
+fn no_find_of_the_fuzzer_causes_a_panic() {
+    for (name, input) in FINDS {
+        (TARGETS.iter().find(|target| target.name == name).unwrap().run)(input);
+    }
+}
+
 #[test]
 fn each_seed_is_accepted_and_no_mangling_of_it_causes_a_panic() {
     for target in TARGETS {

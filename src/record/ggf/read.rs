@@ -42,19 +42,21 @@ fn start(game: &Properties) -> Result<Position, Fault> {
     {
         return Err(Fault::at(line, format!("the game is {}, not Othello", quote(value))));
     }
-    let mut kind = GameKind::Othello;
-    if let Some(property) = game.get("TY") {
-        if property.value.contains(['a', 'A']) {
-            return Err(Fault::at(property.line, "anti-Othello is not supported"));
-        }
-        let digits = property.value.split(|c: char| !c.is_ascii_digit()).find(|n| !n.is_empty());
-        kind = of_size(property, digits.unwrap_or("8"))?;
-    }
+    let kind = game.get("TY").map_or(Ok(GameKind::Othello), of_type)?;
     let Some(property) = game.get("BO") else { return Ok(kind.start()) };
     let board = property.value.trim_start_matches(|c: char| c.is_ascii_digit());
     let size = &property.value[..property.value.len() - board.len()];
     Position::from_fen(if size.is_empty() { kind } else { of_size(property, size)? }, board)
         .map_err(|error| Fault::at(property.line, format!("bad board in BO: {error}")))
+}
+
+/// The game that a `TY` property such as `s8r20` names.
+pub(super) fn of_type(property: Property) -> Result<GameKind, Fault> {
+    if property.value.contains(['a', 'A']) {
+        return Err(Fault::at(property.line, "anti-Othello is not supported"));
+    }
+    let digits = property.value.split(|c: char| !c.is_ascii_digit()).find(|n| !n.is_empty());
+    of_size(property, digits.unwrap_or("8"))
 }
 
 pub(super) fn of_size(property: Property, size: &str) -> Result<GameKind, Fault> {

@@ -1,6 +1,8 @@
 //! A record as GGF.
 
 use super::TAGS;
+use super::properties::Property;
+use super::read::of_type;
 use crate::game::{Move, Side};
 use crate::record::game::append_decimal;
 use crate::record::{Record, Termination};
@@ -19,7 +21,10 @@ pub fn write(record: &Record) -> String {
     }
     let size = record.game().board_size().0.to_string();
     property(&mut text, "RE", &result(record));
-    property(&mut text, "TY", record.tags.get("TY").unwrap_or(&size));
+    let fits = |&value: &&str| {
+        of_type(Property { key: "TY", value, line: 0 }).is_ok_and(|game| game == record.game())
+    };
+    property(&mut text, "TY", record.tags.get("TY").filter(fits).unwrap_or(&size));
     property(&mut text, "BO", &format!("{size} {}", record.start.fen().replace('X', "*")));
     comment(&mut text, &record.main.comment);
 

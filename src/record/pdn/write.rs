@@ -16,6 +16,11 @@ pub fn write(record: &Record) -> String {
     if tags.get("FEN").is_none() && record.start != record.game().start() {
         tags.set("FEN", record.start.fen());
     }
+    // A text is known for PDN by a tag or a move at its start.
+    let opens_with_move = record.main.comment.is_empty() && !record.main.plies.is_empty();
+    if tags.iter().next().is_none() && !opens_with_move {
+        tags.set("Event", "?");
+    }
     let mut text = String::with_capacity(2048);
     for (name, value) in tags.iter() {
         text.extend(["[", name, " \""]);

@@ -33,7 +33,11 @@ pub fn fens() -> Vec<Vec<u8>> {
 pub fn fen(input: &[u8]) -> bool {
     let Some((game, text)) = game_and_text(input) else { return false };
     let Ok(position) = Position::from_fen(game, &text) else { return false };
-    assert_eq!(Position::from_fen(game, &position.fen()), Ok(position));
+    let again = Position::from_fen(game, &position.fen()).unwrap();
+    assert_eq!(again.fen(), position.fen());
+    // The count of king moves is read, but not printed.
+    let has_count = text.split(':').any(|field| field.trim_start().starts_with(['H', 'h']));
+    assert!(again == position || has_count, "{again:?} is not {position:?}");
     for mv in position.legal_moves().into_iter().take(20) {
         assert_eq!(position.read_move(&position.write_move(mv)), Ok(mv));
     }
@@ -60,20 +64,24 @@ pub fn wthor() -> Vec<Vec<u8>> {
     vec![[&header[..], &[1, 0, 2, 0, 3, 0, 32, 32, 56, 64, 33], &[0; 57]].concat()]
 }
 
-fn games(input: &[u8]) -> Vec<Record> {
-    let items = Reader::new(input, None).into_iter().flatten();
+fn games(input: &[u8], game: Option<GameKind>) -> Vec<Record> {
+    let items = Reader::new(input, game).into_iter().flatten();
     items
         .filter_map(|item| if let Item::Game(entry) = item { Some(entry.record) } else { None })
         .collect()
 }
 
 pub fn records(input: &[u8]) -> bool {
-    let records = games(input);
+    let records = games(input, None);
+    let play =
+        |record: &Record| (record.game(), record.start.fen(), record.history().moves().to_vec());
     for record in &records {
         assert!(Format::Json.write(record).is_ok() && Format::Transcript.write(record).is_ok());
         for text in [Format::Pdn, Format::Ggf].into_iter().flat_map(|format| format.write(record)) {
-            let again: Vec<_> = games(text.as_bytes()).iter().map(Record::history).collect();
-            assert_eq!(again, [record.history()], "{text}");
+            // A variant that is in doubt is not written.
+            let game = record.doubt().map(|_| record.game());
+            let again: Vec<_> = games(text.as_bytes(), game).iter().map(play).collect();
+            assert_eq!(again, [play(record)], "{text}");
         }
     }
     !records.is_empty()
