@@ -61,11 +61,16 @@ pub(super) fn is_position(line: &str) -> bool {
     let is_board = board.clone().map(width).sum::<u32>() >= 16
         && board.clone().any(|c| c.is_ascii_alphabetic())
         && !fen.contains(':');
-    is_board && read_move(fen, &mut String::new()).is_none_or(|length| length < 4)
+    is_board && read_move(unnumbered(fen), &mut String::new()).is_none_or(|length| length < 4)
         || matches!(
             [(); 3].map(|()| symbols.next()),
             [Some('W' | 'B' | '?'), Some(':'), Some('W' | 'B')]
         )
+}
+
+/// The text after its move number, if it opens with one.
+fn unnumbered(text: &str) -> &str {
+    read_number(text).map_or(text, |(_, length)| text[length..].trim_start())
 }
 
 /// A title has a real word, or is a rule.
@@ -85,9 +90,8 @@ fn split_moves(text: &str) -> (&str, &str) {
 /// Reads a position, a transcript, or `POSITION moves TRANSCRIPT`.
 fn read(text: &str, line: usize) -> Result<Draft, String> {
     let mut draft = Draft { line, bare: true, ..Draft::default() };
-    let opening = read_number(text).map_or(text, |(_, length)| text[length..].trim_start());
     let mut moves = text;
-    if read_move(opening, &mut String::new()).is_none() || is_position(text) {
+    if read_move(unnumbered(text), &mut String::new()).is_none() || is_position(text) {
         let fen;
         (fen, moves) = split_moves(text);
         draft.fen = (!fen.eq_ignore_ascii_case("startpos")).then(|| (fen.to_owned(), line));

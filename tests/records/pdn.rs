@@ -141,3 +141,10 @@ fn later_moves_settle_an_ambiguous_capture() {
         open.err
     );
 }
+
+#[test]
+fn another_kind_of_quote_ends_a_tag_only_if_no_double_quote_does() {
+    let tags =
+        &games(r#"[Event "Cup ['A'] final"] [White "Ann'] [Black "Bob"] 1. 32-28 *"#)[0]["tags"];
+    assert_eq!([&tags["Event"], &tags["White"], &tags["Black"]], ["Cup ['A'] final", "Ann", "Bob"]);
+}

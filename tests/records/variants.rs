@@ -3,7 +3,7 @@
 use damello::{GameKind, History};
 use serde_json::json;
 
-use crate::{common, convert, games, run};
+use crate::{common, convert, games, moves, run};
 
 const INTERNATIONAL: &str = "33-28 17-22 28x17 11x22 32-28 22x33 38x29 19-23 35-30 20-25 31-27 \
     16-21 27x16 14-19 16-11 6x17 40-35 17-21 39-33 10-14 44-39 23-28 33x22 18x27";
@@ -59,6 +59,11 @@ fn a_misprint_does_not_pass_as_another_variant() {
     assert_eq!(names(&file(&[pool])), ["pool"]);
     let read = convert(file(&[pool, ENGLISH, ENGLISH]), "transcript");
     assert_eq!(read.failed("line 2: game 1, move 6: illegal move '18x20'").lines().count(), 2);
+}
+
+#[test]
+fn moves_in_the_symbols_of_an_othello_board_are_not_taken_for_one() {
+    assert_eq!(moves(&games("1. 33-28 17-22 2. 28x17 *")[0]), "33-28 17-22 28x17");
 }
 
 #[test]

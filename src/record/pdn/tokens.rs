@@ -125,7 +125,7 @@ fn split_name(text: &str) -> (&str, &str) {
 /// Reads the tag at the scanner's `[`. After an error the scanner is at the end of that line.
 pub(super) fn read_tag(scanner: &mut Scanner) -> Result<(String, String), String> {
     let mut end = 0;
-    let mut fallback = None;
+    let (mut fallback, mut mismatched) = (None, false);
     for _ in 0..MOST_BRACKETS {
         let Ok(bracket) = scanner.find(end + 1, ']') else { break };
         end = bracket;
@@ -141,9 +141,16 @@ pub(super) fn read_tag(scanner: &mut Scanner) -> Result<(String, String), String
             break;
         };
         let Some(content) = opened.strip_suffix(QUOTES) else { continue };
+        if mismatched && !is_standard(content) {
+            break;
+        }
         let tag = Some((name.to_owned(), unescape(content), end));
-        // A value that ends in a backslash may be a Windows path, or go on after this quote.
-        if content.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 0 {
+        // A value that ends in a backslash may be a Windows path, and one that ends in another kind
+        // of quote may be misprinted. Either may also go on after this bracket.
+        let escaped = content.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
+        let unlike = value.starts_with('"') && !value.ends_with('"');
+        mismatched |= unlike;
+        if !escaped && !unlike {
             fallback = tag;
             break;
         }
@@ -161,6 +168,11 @@ pub(super) fn read_tag(scanner: &mut Scanner) -> Result<(String, String), String
     };
     scanner.skip_while(|c| c != '\n');
     Err(error)
+}
+
+/// Whether a value stays on one line and escapes its double quotes.
+fn is_standard(value: &str) -> bool {
+    !value.replace(r"\\", "").replace(r#"\""#, "").contains(['"', '\n'])
 }
 
 fn unescape(text: &str) -> String {
