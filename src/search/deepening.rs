@@ -10,7 +10,7 @@ use super::tree::{Subtrees, Task};
 use super::tunable::tunable;
 use super::{Bound, Goal, Line, Score};
 use crate::eval::{Evaluator, PIECE, Value};
-use crate::game::{Move, Variant};
+use crate::game::Move;
 
 /// Shallower iterations swing too much for a narrow window to pay.
 const ASPIRATION_DEPTH: i32 = 5;
@@ -49,6 +49,8 @@ pub(super) struct Deepening<'t> {
     /// The depth of the last iteration that was finished.
     pub depth: i32,
     next: Option<Iteration>,
+    /// The nodes that the last iteration spent on the moves that it tried first, and on the others.
+    nodes: [u64; 2],
 }
 
 impl<'t> Deepening<'t> {
@@ -72,7 +74,8 @@ impl<'t> Deepening<'t> {
     pub fn finished(task: &'t Task, lines: Vec<Line>) -> Self {
         let (deepest, wanted) = (task.deepest().into(), lines.len());
         let (probing, solve_depth) = (Probing::Off, None);
-        Self { task, probing, solve_depth, deepest, lines, wanted, depth: 0, next: None }
+        let (next, nodes) = (None, [0; 2]);
+        Self { task, probing, solve_depth, deepest, lines, wanted, depth: 0, next, nodes }
     }
 
     /// The latest results, the best first.
@@ -82,6 +85,13 @@ impl<'t> Deepening<'t> {
 
     pub fn results_mut(&mut self) -> &mut [Line] {
         &mut self.lines[..self.wanted]
+    }
+
+    /// The share of the last iteration that went to the moves that it tried first. It is high where
+    /// the others are soon refuted.
+    pub fn effort(&self) -> f64 {
+        let [first, others] = self.nodes.map(|nodes| nodes as f64 + 1.0);
+        first / (first + others)
     }
 
     pub fn is_finished(&self) -> bool {
@@ -96,6 +106,7 @@ impl<'t> Deepening<'t> {
     pub fn step(&mut self, tree: &mut dyn Subtrees, on_bound: OnBound) -> bool {
         let Some(iteration) = self.next else { return false };
         tree.set_probing(self.probing);
+        self.nodes = [0; 2];
         let before = self.results().to_vec();
         for rank in 0..self.wanted {
             if !self.aspiration_search(tree, rank, iteration, on_bound) {
@@ -253,8 +264,9 @@ impl<'t> Deepening<'t> {
             Node { alpha, beta, depth: iteration.depth, ply: 0, confidence: iteration.confidence };
         let (mut best, before) = (-INFINITY, self.lines[rank].clone());
         for index in rank..self.lines.len() {
-            let mv = self.lines[index].moves[0];
+            let (mv, start) = (self.lines[index].moves[0], tree.control().nodes);
             let value = tree.search_move(mv, node, index == rank);
+            self.nodes[usize::from(index > rank)] += tree.control().nodes - start;
             if tree.control().stopped {
                 // What is proven of one move is only the least that the position is worth.
                 if best > alpha && best <= -DECISIVE {
@@ -315,9 +327,4 @@ impl<'t> Deepening<'t> {
     fn solves_at(&self, depth: i32) -> bool {
         self.solve_depth.is_some_and(|empties| depth >= empties)
     }
-}
-
-/// A change of score that is more than the usual noise between iterations.
-pub(super) fn noise(game: Variant) -> Value {
-    if game.is_othello() { 2 * PIECE } else { draughts_window() }
 }

@@ -7,7 +7,7 @@ use super::confidence::Confidence;
 use super::control::Control;
 use super::node::Node;
 use super::report::INFINITY;
-use super::root::{SETTLED_SHARE, report};
+use super::root::report;
 use super::strategy::Strategy;
 use super::table::TtEntry;
 use super::tree::Task;
@@ -20,6 +20,8 @@ use crate::game::{Duplicates, Game, GameKind, Key};
 
 /// From this depth on, a node uses the table and orders its moves.
 const ORDERED_DEPTH: i32 = 3;
+/// The share of the target time after which no iteration is started.
+const LAST_START: f64 = 0.55;
 
 pub(super) fn search(task: &Task, control: Control) -> Report {
     match task.root.game() {
@@ -50,7 +52,7 @@ impl<const N: u8> Minimax<'_, '_, N> {
             lines = deeper;
             let progress = report(task, &mut self.control, lines.clone());
             self.control.announce(&progress);
-            self.control.stop_after(SETTLED_SHARE);
+            self.control.stop_after(LAST_START);
         }
         report(task, &mut self.control, lines)
     }

@@ -17,6 +17,7 @@ mod minimax;
 mod node;
 mod options;
 mod othello;
+mod pace;
 mod probe_cache;
 mod repetition;
 mod report;

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::bounds::{self, Verdicts};
 use super::control::Control;
-use super::deepening::{Deepening, noise};
+use super::deepening::Deepening;
+use super::pace::Pace;
 use super::skill::Handicap;
 use super::tablebases::{self, Probing};
 use super::tree::{Subtrees, Task};
@@ -22,11 +23,6 @@ const PLIES_PAST_A_WIN: u32 = 4;
 /// after each iteration, and when analysis has nothing else left to do.
 const DISTANCE_NODES: u64 = 1_000;
 const LAST_DISTANCE_NODES: u64 = 2_000_000;
-
-/// The share of the target time after which no iteration is started, and the larger share for
-/// when the last one changed the best move or lowered its score.
-pub(super) const SETTLED_SHARE: f64 = 0.55;
-const UNSETTLED_SHARE: f64 = 1.0;
 
 /// After this many nodes a search also reports the bounds that it finds on the way.
 const TALKATIVE_NODES: u64 = 20_000_000;
@@ -104,7 +100,7 @@ impl<'t> Root<'t> {
     }
 
     fn deepen(&mut self, tree: &mut dyn Subtrees, shown: usize, forced: bool) {
-        let mut previous = self.lines().swap_remove(0);
+        let mut pace = Pace::new(self.task.root.variant());
         while self.iterate(tree) {
             self.prove_results(tree, Verdicts::keep_pace);
             let mut lines = self.lines();
@@ -113,15 +109,12 @@ impl<'t> Root<'t> {
             lines.truncate(shown);
             announce(self.task, tree, lines);
 
-            let unsettled = best.moves[0] != previous.moves[0]
-                || best.score.0 < previous.score.0 - noise(self.task.root.variant());
             let control = tree.control();
-            control.stop_after(if unsettled { UNSETTLED_SHARE } else { SETTLED_SHARE });
+            control.stop_after(pace.share_after(best.moves[0], best.score.0, self.main.effort()));
             let is_due = forced && best.depth >= FORCED_MOVE_DEPTH && !control.is_pondering();
             if control.stopped || is_due || is_settled {
                 return;
             }
-            previous = best;
         }
         if self.task.limits.depth.is_none() {
             self.prove_results(tree, Verdicts::finish);
