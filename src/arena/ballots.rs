@@ -9,7 +9,7 @@ const LOOK_AHEAD: u8 = 2;
 
 /// Each position after three plies in which no man is lost at once, by its first sequence in the
 /// order of the square numbers.
-pub(super) fn three_move_ballots() -> Vec<History> {
+pub fn three_move_ballots() -> Vec<History> {
     let mut games = vec![History::new(GameKind::English.start())];
     for _ in 0..3 {
         games = games.iter().flat_map(continuations).collect();

@@ -29,6 +29,8 @@ mod statistics;
 mod stop;
 
 pub use adjudication::{Adjudication, DrawRule, ResignRule};
+#[doc(hidden)]
+pub use ballots::three_move_ballots;
 pub use entrant::Entrant;
 pub use keys::{BadKey, KeyValue};
 pub use openings::Openings;

@@ -24,11 +24,11 @@ const ROUND_SHARE: usize = 50;
 /// The limit of a search that is given none.
 const USUAL_NODES: u64 = 1_000_000;
 
-/// Adds to the lines from `root` until the book has so many `positions`, or every line has reached
+/// Adds to the lines from `roots` until the book has so many `positions`, or every line has reached
 /// the end of the game. `grown` is shown the book, which is whole, after each round.
 pub fn grow<E: From<StartError>>(
     book: &mut Book,
-    root: Position,
+    roots: &[Position],
     positions: usize,
     mut limits: Limits,
     options: Options,
@@ -37,7 +37,7 @@ pub fn grow<E: From<StartError>>(
     if !limits.is_bounded() {
         limits.nodes = Some(USUAL_NODES);
     }
-    let (mut pool, mut grower) = (Pool::spread(options)?, Grower { book, root, limits: &limits });
+    let (mut pool, mut grower) = (Pool::spread(options)?, Grower { book, roots, limits: &limits });
     while grower.book.positions() < positions
         && grower.round(&mut pool, positions - grower.book.positions())? > 0
     {
@@ -48,7 +48,7 @@ pub fn grow<E: From<StartError>>(
 
 struct Grower<'a> {
     book: &'a mut Book,
-    root: Position,
+    roots: &'a [Position],
     limits: &'a Limits,
 }
 
@@ -87,17 +87,21 @@ impl Grower<'_> {
             },
         )?;
         found.into_iter().for_each(|(key, entry)| self.book.insert(key, entry));
-        self.back_up(&self.root.clone(), &mut HashMap::new());
+        let mut values = HashMap::new();
+        for root in self.roots {
+            self.back_up(root, &mut values);
+        }
         Ok(new.len())
     }
 
-    /// The positions in the book that follow the root, and those that its exits lead to, the
+    /// The positions in the book that follow the roots, and those that its exits lead to, the
     /// cheapest first. This is Dijkstra's algorithm.
     fn survey(&self) -> (Vec<Position>, Vec<Position>) {
         let price =
             if self.book.variant().is_othello() { OTHELLO_PLY_PRICE } else { DRAUGHTS_PLY_PRICE };
         let (mut inside, mut outside, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
-        let (mut met, mut queue) = (vec![self.root], BinaryHeap::from([Reverse((0, 0))]));
+        let mut met = self.roots.to_vec();
+        let mut queue: BinaryHeap<_> = (0..met.len()).map(|index| Reverse((0, index))).collect();
         while let Some(Reverse((cost, index))) = queue.pop() {
             let position = met[index];
             if !seen.insert(key(&position)) {

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use damello::arena::three_move_ballots;
 use damello::storage::{Lock, printable};
-use damello::{Book, Position, Variant, book_builder};
+use damello::{Book, GameKind, Position, Variant, book_builder};
 use serde_json::json;
 
 use super::args::{LimitArgs, PositionArgs, ResourceArgs};
@@ -69,6 +70,9 @@ struct Grow {
     /// How many positions the book is to have
     #[arg(long, value_name = "N")]
     positions: usize,
+    /// Grow English draughts from each of its three-move ballots, and the moves that lead to them
+    #[arg(long, conflicts_with_all = ["fen", "moves"])]
+    ballots: bool,
     #[command(flatten)]
     target: Target,
     #[command(flatten)]
@@ -147,17 +151,23 @@ impl Target {
     }
 }
 
-fn grow(Grow { positions, target, limits }: &Grow) -> Result<Book> {
+fn grow(Grow { positions, ballots, target, limits }: &Grow) -> Result<Book> {
     let _lock = target.lock()?;
     let (mut book, root) = target.open()?;
+    let roots = if *ballots { ballot_positions(book.variant())? } else { vec![root] };
     let (known, mut saved) = (book.positions(), target.save(&book)?);
     let (bar, options) =
         (progress::bar(positions.saturating_sub(known) as u64), target.resources.options());
-    book_builder::grow(&mut book, root, *positions, limits.limits(), options, |book| {
+    book_builder::grow(&mut book, &roots, *positions, limits.limits(), options, |book| {
         bar.set_position((book.positions() - known) as u64);
         target.save_if_due(book, &mut saved)
     })?;
     target.save(&book).map(|_| book)
+}
+
+fn ballot_positions(game: Variant) -> Result<Vec<Position>> {
+    ensure!(game == GameKind::English, "--ballots is for english, not {game} (see --game)");
+    Ok(three_move_ballots().iter().flat_map(|ballot| ballot.positions()).copied().collect())
 }
 
 fn solve(Solve { empties, target }: &Solve) -> Result<Book> {

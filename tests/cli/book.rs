@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fs;
 
+use damello::arena::three_move_ballots;
 use damello::{Book, GameKind, Goal, History, Limits, Options, Position, Report, Searcher, Side};
 use tempfile::tempdir;
 
@@ -112,6 +113,31 @@ fn any_game_s_book_is_grown_resumed_and_played() {
         history.play_text(best["move"].as_str().unwrap()).unwrap();
         let played = format!("bestmove {}", game.start().write_move(history.moves()[0]));
         assert!(answer.contains(" nodes 0 ") && answer.contains(&played), "{answer}");
+    }
+}
+
+#[test]
+fn a_book_grown_from_the_ballots_leads_to_each_of_them() {
+    let directory = tempdir().unwrap();
+    let path = directory.path().join("ballots");
+    let grow = format!("book grow --ballots --positions 240 --depth 2|{}", path.display());
+    assert!(refusal(&grow).contains("--ballots is for english, not othello"));
+    assert!(!path.exists());
+    object(&format!("{grow}|--game|english"));
+    let book = Book::open(&path).unwrap();
+    for ballot in three_move_ballots() {
+        for (position, &mv) in ballot.positions().iter().zip(ballot.moves()) {
+            let known = book.moves(position).into_iter().find(|known| known.mv == mv).unwrap();
+            assert_eq!(known.value, -book.moves(&position.play(mv).unwrap())[0].value);
+        }
+    }
+}
+
+#[test]
+fn the_english_book_has_a_move_after_every_ballot() {
+    for ballot in three_move_ballots() {
+        let position = ballot.position();
+        assert_eq!(search(position, Goal::Play, |_| {}).nodes, 0, "{}", position.fen());
     }
 }
 

@@ -79,7 +79,7 @@ pub fn weights(input: &[u8]) -> bool {
 pub fn book_seeds() -> Vec<Vec<u8>> {
     let seed = |game: GameKind| {
         let (mut book, grown) = (Book::new(game), |_: &Book| Ok::<(), StartError>(()));
-        grow(&mut book, game.start(), 12, Limits::depth(1), frugal(), grown).unwrap();
+        grow(&mut book, &[game.start()], 12, Limits::depth(1), frugal(), grown).unwrap();
         written(|path| book.save(path))
     };
     [GameKind::Othello, GameKind::Turkish].map(|game| unsealed(&seed(game))).into()
