@@ -14,8 +14,9 @@ use crate::game::{Move, Position};
 use crate::pool::{JobObserver, Pool};
 use crate::search::{Limits, Options, Searcher};
 
-const OTHELLO_PLY_PRICE: Value = PIECE * 3 / 5;
 const DRAUGHTS_PLY_PRICE: Value = PIECE / 50;
+/// An Othello move that gives up this much is taken to be e times less likely than the best one.
+const TEMPERATURE: f64 = 1.6 * PIECE as f64;
 
 /// A round adds this many positions, or this share of the book if that is more.
 const ROUND: usize = 16;
@@ -97,8 +98,6 @@ impl Grower<'_> {
     /// The positions in the book that follow the roots, and those that its exits lead to, the
     /// cheapest first. This is Dijkstra's algorithm.
     fn survey(&self) -> (Vec<Position>, Vec<Position>) {
-        let price =
-            if self.book.variant().is_othello() { OTHELLO_PLY_PRICE } else { DRAUGHTS_PLY_PRICE };
         let (mut inside, mut outside, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         let mut met = self.roots.to_vec();
         let mut queue: BinaryHeap<_> = (0..met.len()).map(|index| Reverse((0, index))).collect();
@@ -113,6 +112,10 @@ impl Grower<'_> {
                 Some(_) => {}
             }
             let moves = self.book.moves(&position);
+            let price = match self.book.variant().is_othello() {
+                true => price_of_choice(moves.iter().map(|known| moves[0].value - known.value)),
+                false => DRAUGHTS_PLY_PRICE,
+            };
             for known in &moves {
                 queue.push(Reverse((cost + price + moves[0].value - known.value, met.len())));
                 met.push(position.after(known.mv));
@@ -142,6 +145,13 @@ impl Grower<'_> {
     }
 }
 
+/// The price of an Othello ply, among moves that give up so many `losses`. It rises with the number
+/// of good ones, so that the cost of a line tells how unlikely it is under a softmax.
+fn price_of_choice(losses: impl Iterator<Item = Value>) -> Value {
+    let odds: f64 = losses.map(|loss| (-f64::from(loss) / TEMPERATURE).exp()).sum();
+    (TEMPERATURE * odds.ln()) as Value
+}
+
 /// The entry of a position, as far as the best of the `moves` that leave the book tells it.
 fn find_exit(
     position: &Position,
@@ -159,4 +169,19 @@ fn find_exit(
         entry.value = entry.exit_value;
     }
     entry
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_costs_of_othello_moves_stand_for_probabilities_that_add_up_to_one() {
+        for losses in [&[0][..], &[0, 0, 0], &[0, 30, 250, 6400]] {
+            let price = price_of_choice(losses.iter().copied());
+            let probability = |loss: &Value| (-f64::from(price + loss) / TEMPERATURE).exp();
+            let sum: f64 = losses.iter().map(probability).sum();
+            assert!((sum - 1.0).abs() < 0.01, "{losses:?}: {sum}");
+        }
+    }
 }
