@@ -38,7 +38,7 @@ fn searches_of_every_game() {
 #[test]
 fn the_bench_has_its_count() {
     for level in damello::cpu::level_names() {
-        assert_eq!(output("bench", Some(level)).pop().unwrap()["nodes"], 9_096_372, "{level}");
+        assert_eq!(output("bench", Some(level)).pop().unwrap()["nodes"], 9_084_649, "{level}");
     }
 }
 

@@ -21,6 +21,8 @@ const HEAD_LR: f32 = 0.003;
 const HEAD_BATCH_SIZE: u32 = 128;
 /// Where the Huber loss turns from quadratic to linear, in the unit of the network's output.
 const HUBER_DELTA: f32 = 1.5;
+/// The lead at which a position counts half, in the same unit.
+const HALF_IMPORTANCE: f32 = 1.0;
 
 pub struct Optimiser {
     pub model: Model,
@@ -60,7 +62,8 @@ impl Optimiser {
     #[inline(always)]
     pub fn step(&mut self, features: &ActiveFeatures, target: f32, lr_scale: f32) {
         let activations = self.model.forward(features);
-        let error = (activations.value - target).clamp(-HUBER_DELTA, HUBER_DELTA);
+        let error = (activations.value - target).clamp(-HUBER_DELTA, HUBER_DELTA)
+            * importance(activations.value);
         let head = &mut self.heads[features.phase];
         let groups = self.model.backward(features.phase, &activations, error, &mut head.gradient);
         head.samples += 1;
@@ -98,4 +101,11 @@ impl Optimiser {
             row.0 = row.0.map(|weight| weight.clamp(-ROW_LIMIT, ROW_LIMIT));
         }
     }
+}
+
+/// The weight of a position in the loss. Games are decided near the balance, so the network's
+/// capacity goes there. Weighing by the target, and not the `value`, would shrink the values.
+#[inline(always)]
+fn importance(value: f32) -> f32 {
+    1.0 / (1.0 + (value / HALF_IMPORTANCE).powi(2))
 }
