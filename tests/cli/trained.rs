@@ -12,16 +12,32 @@ const DRAWN: &str =
 /// A longer game counts as a draw.
 const MOST_PLIES: usize = 300;
 
-/// The points of `first` in games at a fixed depth from each first two moves, with both colours.
+/// The first `count` lines of so many `plies`.
+fn openings(kind: GameKind, plies: usize, count: usize) -> Vec<History> {
+    let longer = |game: &History| {
+        let after = |mv| {
+            let mut next = game.clone();
+            next.play(mv).unwrap();
+            next
+        };
+        game.position().legal_moves().into_iter().map(after).collect::<Vec<_>>()
+    };
+    let start = vec![History::new(kind.start())];
+    (0..plies).fold(start, |games, _| games.iter().flat_map(longer).take(count).collect())
+}
+
+/// The points of `first` in 16 games at a fixed depth, which is enough to show a large lead.
 fn share(kind: GameKind, depth: u8, first: Options, second: Options) -> f64 {
+    share_from(&openings(kind, 2, 8), depth, first, second)
+}
+
+/// The points of `first` in games at a fixed depth from each opening, with both colours.
+fn share_from(openings: &[History], depth: u8, first: Options, second: Options) -> f64 {
     let mut players = [first, second].map(|options| Searcher::new(options).unwrap());
     let (mut points, mut games) = (0.0, 0.0);
-    let replies =
-        |mv| kind.start().play(mv).unwrap().legal_moves().into_iter().map(move |reply| [mv, reply]);
-    for opening in kind.start().legal_moves().into_iter().flat_map(replies).take(8) {
-        for side in [kind.first_mover(), !kind.first_mover()] {
-            let mut game = History::new(kind.start());
-            opening.into_iter().for_each(|mv| game.play(mv).unwrap());
+    for opening in openings {
+        for side in [opening.position().side(), !opening.position().side()] {
+            let mut game = opening.clone();
             while game.outcome().is_none() && game.moves().len() < MOST_PLIES {
                 let player = &mut players[usize::from(game.position().side() != side)];
                 game.play(
@@ -76,7 +92,8 @@ fn a_higher_skill_beats_a_lower() {
 fn the_lowest_skill_does_not_outplay_a_greedy_player() {
     for game in [GameKind::Othello, GameKind::English] {
         let greedy = with(|options| options.eval = Eval::Material);
-        let share = share(game, 1, with(|options| options.skill = 0), greedy);
+        let share =
+            share_from(&openings(game, 4, 100), 1, with(|options| options.skill = 0), greedy);
         assert!(share < 0.65, "{game}: {share}");
     }
 }
