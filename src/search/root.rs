@@ -92,7 +92,9 @@ impl<'t> Root<'t> {
                 (Deepening::new(task, tree, &moves, wanted, probing), None)
             }
         };
-        let verdicts = Verdicts::new(task, &moves, wanted).filter(|_| tree.control().is_leader());
+        // Threads can share the table of a proof-number search, but not a graph.
+        let takes_part = tree.control().is_leader() || bounds::is_drawless(&task.root);
+        let verdicts = Verdicts::new(task, &moves, wanted).filter(|_| takes_part);
         let mut root =
             Self { task, moves, wanted, main, beyond, guide, distance_nodes: 0, verdicts };
         root.extend_database_wins(tree);

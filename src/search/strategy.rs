@@ -41,6 +41,12 @@ pub(super) trait Strategy: Game {
         self.key()
     }
 
+    /// In a game without draws, searches for who wins this position, which has a move. Gives the best
+    /// move and a value, which is only an estimate if the search was stopped.
+    fn find_winner<C: Cpu>(&self, _tree: &mut Tree<Self, C>) -> Option<(Self::Move, Value)> {
+        None
+    }
+
     /// The static evaluation, for use outside a search.
     fn static_eval(&self, eval: Evaluator) -> Value;
 

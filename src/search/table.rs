@@ -188,15 +188,38 @@ impl TranspositionTable {
         None
     }
 
-    /// Replaces the position's own entry, or else the shallowest and oldest of its bucket.
     #[inline]
-    pub fn store(&self, key: Key, mut entry: TtEntry) {
+    pub fn store(&self, key: Key, entry: TtEntry) {
+        self.put(key, entry, TtEntry::merged);
+    }
+
+    /// What [`Self::store_numbers`] was given.
+    #[inline(always)]
+    pub fn probe_numbers(&self, key: Key) -> Option<[u16; 2]> {
+        self.probe(key).map(|entry| [entry.lower, entry.upper].map(i16::cast_unsigned))
+    }
+
+    /// Keeps the packed numbers of a proof-number search in the place of the bounds, so `key` must be one
+    /// that no other search uses. Each doubling of its `nodes` counts as a ply of depth.
+    #[inline(always)]
+    pub fn store_numbers(&self, key: Key, numbers: [u16; 2], nodes: u64) {
+        let [lower, upper] = numbers.map(u16::cast_signed);
+        let entry = TtEntry { lower, upper, best: 0, depth: (nodes + 1).ilog2() as u8, marks: 0 };
+        self.put(key, entry, |new, old| {
+            let is_settled = old.lower == 0 || old.upper == 0;
+            TtEntry { depth: new.depth.max(old.depth), ..if is_settled { old } else { new } }
+        });
+    }
+
+    /// Merges with the position's own entry, or else replaces the shallowest and oldest of its bucket.
+    #[inline(always)]
+    fn put(&self, key: Key, mut entry: TtEntry, merge: impl Fn(TtEntry, TtEntry) -> TtEntry) {
         let (wanted, slots) = (self.tag(key), &self.bucket(key).0);
         let (mut victim, mut least_worth) = (&slots[0], i32::MAX);
         for slot in slots {
             let (tag, old) = slot.load();
             if tag == wanted {
-                (victim, entry) = (slot, entry.merged(old));
+                (victim, entry) = (slot, merge(entry, old));
                 break;
             }
             let staleness = i32::from(self.age.wrapping_sub(old.age()) >> Confidence::BITS);

@@ -206,6 +206,18 @@ impl<'a> Prober<'a> {
         if self.is_sound { Probing::Bounds } else { Probing::Off }
     }
 
+    /// Whether some table has as many pieces.
+    #[inline(always)]
+    pub fn may_cover<V: Ruleset>(&self, board: &Board<V>) -> bool {
+        (board.own | board.other).count() <= self.tablebases.most_pieces().into()
+    }
+
+    /// The result of a position in which the game is not decided and no capture is due.
+    #[inline(always)]
+    pub fn result<V: Ruleset>(&self, board: &Board<V>) -> Option<Wdl> {
+        self.cache.result(board.key(), || self.tablebases.quiet_result(board))
+    }
+
     #[inline(always)]
     pub fn probe<V: Ruleset>(
         &self,
@@ -213,8 +225,11 @@ impl<'a> Prober<'a> {
         node: Node,
         probing: Probing,
     ) -> Option<ValueRange> {
-        let within = (board.own | board.other).count() <= self.tablebases.most_pieces().into();
-        if !within || probing == Probing::Off || board.own.none() || board.is_decided() {
+        if !self.may_cover(board)
+            || probing == Probing::Off
+            || board.own.none()
+            || board.is_decided()
+        {
             return None;
         }
         if probing == Probing::Conversions
@@ -234,7 +249,7 @@ impl<'a> Prober<'a> {
         node: Node,
         probing: Probing,
     ) -> Option<ValueRange> {
-        let wdl = self.cache.result(board.key(), || self.tablebases.quiet_result(board))?;
+        let wdl = self.result(board)?;
         let win = DATABASE_WIN - node.ply as Value;
         let exactly = |value: Value| (value, value);
         let signed = |win: Value| if wdl == Wdl::Win { win } else { -win };

@@ -71,6 +71,8 @@ pub(super) trait Subtrees<'a> {
     fn final_value(&self) -> Value;
     /// The value of a root move. Unless it is the `first`, it is expected to fail low.
     fn search_move(&mut self, mv: Move, root: Node, first: bool) -> Value;
+    /// See [`Strategy::find_winner`].
+    fn find_winner(&mut self) -> Option<(Move, Value)>;
     /// The line that followed the move searched last, if its value was inside the window.
     fn continuation(&self) -> Vec<Move>;
 }
@@ -91,7 +93,7 @@ pub(super) struct Tree<'a, G: Strategy, C> {
     pub moves: Vec<G::Move>,
     /// The ordering score of each of `moves`.
     pub priorities: Vec<i32>,
-    team: &'a Team,
+    pub team: &'a Team,
     /// The position at each ply of the current path.
     path: Vec<G>,
     /// The principal variation from each ply.
@@ -134,6 +136,11 @@ impl<'a, G: Strategy, C: Cpu> Subtrees<'a> for Tree<'a, G, C> {
         let depth = root.depth - G::cost(mv, usize::MAX);
         let value = self.search_child(&next, root, depth, (!first).then_some(0));
         next.verify_root_move(self, root, value)
+    }
+
+    fn find_winner(&mut self) -> Option<(Move, Value)> {
+        let root = self.path[0];
+        root.find_winner(self).map(|(mv, value)| (G::pack_move(mv), value))
     }
 
     fn continuation(&self) -> Vec<Move> {

@@ -21,13 +21,13 @@ const GAMES: [&str; 4] = [
 
 /// The value of each position, given those whose next occurrence would be their third. A shortest win
 /// repeats no other.
-struct Minimax {
+pub struct Minimax {
     repeated: Vec<String>,
     values: HashMap<Position, i32>,
 }
 
 impl Minimax {
-    fn of(game: &History) -> Self {
+    pub fn of(game: &History) -> Self {
         let fens: Vec<_> = game.positions().iter().map(Position::fen).collect();
         let counts = game.variant().base() != GameKind::Frisian;
         let is_repeated =
@@ -38,7 +38,7 @@ impl Minimax {
         }
     }
 
-    fn after(&mut self, next: Position) -> i32 {
+    pub fn after(&mut self, next: Position) -> i32 {
         if !self.repeated.is_empty() && self.repeated.contains(&next.fen()) {
             0
         } else {
@@ -46,7 +46,7 @@ impl Minimax {
         }
     }
 
-    fn value(&mut self, position: Position) -> i32 {
+    pub fn value(&mut self, position: Position) -> i32 {
         if let Some(&value) = self.values.get(&position) {
             return value;
         } else if let Some(outcome) = position.outcome() {
@@ -143,16 +143,4 @@ fn king_against_king_is_proven_drawn_without_any_tables() {
     let run = command.args(["--game=international", "--fen=W:WK1:BK50"]).assert().success();
     let result: serde_json::Value = serde_json::from_slice(&run.get_output().stdout).unwrap();
     assert_eq!(result["result"], "draw");
-}
-
-#[test]
-fn a_proof_of_breakthrough_never_expects_a_draw_and_agrees_with_the_tables() {
-    let built = Built::new("breakthrough:board=6x6:rows=1", 6);
-    let state = format!("--state={}/proof", built.path());
-    let flags = ["--game", built.game, "--nodes=20", "--tablebase-path=none", "--json", &state];
-    let output = crate::common::damello(&["prove"]).args(flags).output().unwrap();
-    let notes = String::from_utf8_lossy(&output.stderr);
-    assert!(notes.contains("expecting a") && !notes.contains("draw"), "{notes}");
-    let proven = crate::common::json_lines(&String::from_utf8_lossy(&output.stdout));
-    assert_eq!(proven[0]["result"], built.run(&["probe"])[0]["result"]);
 }

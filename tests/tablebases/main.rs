@@ -5,6 +5,7 @@ mod common;
 
 mod bounds;
 mod contents;
+mod drawless;
 mod files;
 mod play;
 

@@ -72,6 +72,12 @@ impl<V: Ruleset> Board<V> {
         self.quiet_targets(self.men(), self.free_kings()).any()
     }
 
+    /// Whether a man could step onto the crowning row, were it free to.
+    #[inline(always)]
+    pub fn can_crown(&self) -> bool {
+        (self.quiet_targets(self.men(), V::Bits::NONE) & self.crowning_row(self.side)).any()
+    }
+
     /// The empty squares that these pieces of the side to move reach with one step.
     #[inline(always)]
     pub(super) fn quiet_targets(&self, men: V::Bits, kings: V::Bits) -> V::Bits {

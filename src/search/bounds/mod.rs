@@ -71,8 +71,8 @@ impl Outlook {
     }
 }
 
-/// Searches for whether `attacker` can force a win, for so many nodes after the first iteration. Gives
-/// the best line, and whether it got through that iteration.
+/// Searches for whether `attacker` can force a win, for about so many nodes. Gives the best line, and
+/// whether every move has been looked at.
 pub(super) fn attack(
     task: &Task,
     tree: &mut dyn Subtrees,
@@ -81,14 +81,37 @@ pub(super) fn attack(
     nodes: u64,
 ) -> (Line, bool) {
     tree.set_root(position);
+    let found = match is_drawless(position) {
+        true => by_proof_numbers(tree, position, nodes),
+        false => by_iterations(task, tree, position, attacker, nodes),
+    };
+    tree.control().set_allowance(None);
+    tree.set_root(&task.root);
+    found
+}
+
+fn by_proof_numbers(tree: &mut dyn Subtrees, position: &Position, nodes: u64) -> (Line, bool) {
+    tree.control().end_grace();
+    tree.control().set_allowance(Some(nodes));
+    let found = tree.find_winner();
+    let (mv, value) = found.unwrap_or_else(|| (position.legal_moves()[0], tree.static_eval()));
+    let line = Line::estimate(vec![mv], value);
+    (Line { proven: line.score.plies_to_end().is_some(), ..line }, found.is_some())
+}
+
+fn by_iterations(
+    task: &Task,
+    tree: &mut dyn Subtrees,
+    position: &Position,
+    attacker: Side,
+    nodes: u64,
+) -> (Line, bool) {
     let mut search =
         Deepening::new(task, tree, &position.legal_moves(), 1, Probing::Proving(attacker));
     let has_begun = search.step(tree, &mut |_, _| {});
     tree.control().end_grace();
     tree.control().set_allowance(Some(nodes));
     while has_begun && !search.results()[0].is_forced_end() && search.step(tree, &mut |_, _| {}) {}
-    tree.control().set_allowance(None);
-    tree.set_root(&task.root);
     (search.results()[0].clone(), has_begun)
 }
 

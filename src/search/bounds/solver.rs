@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Bounds, Finding, Graph, Reason, Verdict, attack};
+use super::{Bounds, Finding, Graph, Reason, Verdict, attack, is_drawless};
 use crate::game::{Move, Position, Side};
 use crate::search::report::DATABASE_WIN;
 use crate::search::tree::{Subtrees, Task};
@@ -16,6 +16,8 @@ const GROWTH: u64 = 5;
 const POSITIONS_PER_NODE: u64 = 16;
 /// The nodes that it may take once the iterations have reached their greatest depth.
 const LAST_NODES: u64 = 50_000_000;
+/// In a game without draws, it gets so many times the nodes of the iterations.
+const DRAWLESS_SHARE: u64 = 7;
 
 /// Who wins the root, or after each of its moves.
 pub(in crate::search) struct Verdicts {
@@ -46,10 +48,11 @@ impl Verdicts {
         Some(Self { solvers, spent: 0 })
     }
 
-    /// Works until it has had as many nodes as the iterations.
+    /// Works until it has had its share of the nodes: as many as the iterations, or more.
     pub fn keep_pace(&mut self, task: &Task, tree: &mut dyn Subtrees) {
-        let nodes = tree.control().nodes.saturating_sub(2 * self.spent);
-        self.work(task, tree, nodes);
+        let share = if is_drawless(&task.root) { DRAWLESS_SHARE } else { 1 };
+        let due = share * (tree.control().nodes - self.spent);
+        self.work(task, tree, due.saturating_sub(self.spent));
     }
 
     pub fn finish(&mut self, task: &Task, tree: &mut dyn Subtrees) {
@@ -127,6 +130,15 @@ impl Solver {
 
     /// Goes on for about so many nodes, with graphs of no more than so many bytes.
     fn work(&mut self, task: &Task, tree: &mut dyn Subtrees, nodes: u64, bytes: usize) {
+        if is_drawless(&self.position) && self.position.outcome().is_none() {
+            let found = examine(task, tree, &self.position, self.position.side(), nodes);
+            self.proven = found.and_then(|Finding { verdict, best }| match verdict {
+                Verdict::Won => Some((Wdl::Win, best)),
+                Verdict::Held => Some((Wdl::Loss, None)),
+                Verdict::Open(_) => None,
+            });
+            return;
+        }
         let end = tree.control().nodes.saturating_add(nodes);
         // One long search proves more than many short ones, where no circles are needed.
         for place in 0..self.bounds.0.len() {

@@ -2,11 +2,13 @@
 
 mod evaluations;
 mod history;
+mod proof_numbers;
 mod quiescence;
 mod selectivity;
 
 use evaluations::Evaluations;
 use history::CutoffHistory;
+use proof_numbers::Forecast;
 
 use super::node::Node;
 use super::report::WIN;
@@ -36,6 +38,7 @@ pub(super) struct DraughtsMemory {
     history: CutoffHistory,
     /// The memory is dropped when the weights change, so it is always of those in play.
     evaluations: Evaluations,
+    forecast: Forecast,
 }
 
 /// Searches the captures of a null-window node without the table, if there is only one or the
@@ -94,6 +97,11 @@ impl<V: Ruleset> Strategy for Board<V> {
             setting ^= tree.repetitions.digest;
         }
         if setting == 0 { self.key() } else { self.key().with(setting) }
+    }
+
+    fn find_winner<C: Cpu>(&self, tree: &mut Tree<Self, C>) -> Option<(Self::Move, Value)> {
+        // The built-in variants that have draws are compiled without it.
+        self.spec().is_drawless().then(|| proof_numbers::search(tree, self))?
     }
 
     fn static_eval(&self, eval: Evaluator) -> Value {
